@@ -1,0 +1,40 @@
+"""Turn the decoder's chance into a calibrated one, and doubt text that the model cannot read."""
+
+import math
+import re
+
+import attrs
+
+from reverseqa_sdk.text.normalise import HAN
+
+DEFAULT_THRESHOLD = 0.9
+DOUBTFUL = 0.5  # the most confidence that a reply gets when we could not read all of it
+
+_OTHER_SCRIPTS = re.compile(rf"[^\W\d_a-z{HAN}]{{2,}}|[\u3041-\u30fa\uac00-\ud7a3]")
+
+
+def log_odds(chance: float) -> float:
+    chance = min(max(chance, 1e-6), 1 - 1e-6)
+    return math.log(chance / (1 - chance))
+
+
+def _line(values: tuple[float, float]) -> tuple[float, float]:
+    slope, intercept = values
+    return float(slope), float(intercept)
+
+
+@attrs.frozen
+class Calibration:
+    """Platt scaling: a slope and an intercept on the log odds, for each sort of question."""
+
+    choice: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
+    yes_no: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
+
+    def __call__(self, chance: float, yes_no: bool) -> float:
+        slope, intercept = self.yes_no if yes_no else self.choice
+        return (1 + math.tanh((slope * log_odds(chance) + intercept) / 2)) / 2
+
+
+def has_unread_words(text: str, known: str) -> bool:
+    """Whether `text` has words in an unsupported script that `known` does not have."""
+    return any(word not in known for word in _OTHER_SCRIPTS.findall(text))

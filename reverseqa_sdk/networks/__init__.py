@@ -1,0 +1,1 @@
+"""The torch networks. A plain install never imports this package."""

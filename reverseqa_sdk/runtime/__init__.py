@@ -1,0 +1,1 @@
+"""Model folders and the back ends that run them."""

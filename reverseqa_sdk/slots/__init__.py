@@ -1,0 +1,1 @@
+"""Turn an inference into a slot value, or into the question to ask next."""

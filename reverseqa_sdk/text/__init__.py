@@ -1,0 +1,1 @@
+"""Normalising, tokenising and finding mentions of options. Training and serving share it."""

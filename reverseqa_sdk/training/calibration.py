@@ -1,0 +1,75 @@
+"""Fit the confidence on dev rows."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+import numpy as np
+from tqdm import tqdm
+
+from reverseqa_sdk.confidence import DEFAULT_THRESHOLD, Calibration, log_odds
+from reverseqa_sdk.inferer import to_result
+from reverseqa_sdk.questions import parse_question
+from reverseqa_sdk.reader import Model, Reader, Reading
+from reverseqa_sdk.rows import Row
+from reverseqa_sdk.runtime.backend import Backend
+from reverseqa_sdk.text.normalise import normalise
+from reverseqa_sdk.training.checkpoints import Checkpoint
+from reverseqa_sdk.training.metrics import measure
+
+# Where a small dev set says little, the fit stays near this cautious line.
+_PRIOR = np.array([0.7, 0.0])
+_PRIOR_STRENGTH = 10.0
+
+
+def read_all(backend: Backend, checkpoint: Checkpoint, rows: Sequence[Row]) -> list[Reading]:
+    slots = checkpoint.network.architecture.option_slots
+    readers = lru_cache(64)(
+        partial(Reader, Model(backend, checkpoint.tokenizer, slots, Calibration()))
+    )
+    return [
+        readers(parse_question(row.question, row.options)).read(normalise(row.answer).text)
+        for row in tqdm(rows, unit="reply", leave=False)
+    ]
+
+
+def fit_calibration(sets: Sequence[Sequence[tuple[Row, Reading]]]) -> Calibration:
+    pairs = [(row, reading) for each in sets for row, reading in each if reading.by_network]
+    lines = [
+        _logistic(
+            [
+                log_odds(reading.decoded.chance)
+                for row, reading in pairs
+                if yes_no != bool(row.options)
+            ],
+            [
+                reading.decoded.labels == row.labels
+                for row, reading in pairs
+                if yes_no != bool(row.options)
+            ],
+        )
+        for yes_no in (False, True)
+    ]
+    return Calibration(*lines)
+
+
+def _logistic(scores: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:
+    inputs = np.column_stack([scores, np.ones(len(scores))])
+    # A bound on the curvature makes every step an improvement, which Newton's own need not be.
+    curvature = inputs.T @ inputs / 4 + _PRIOR_STRENGTH * np.eye(2)
+    line = _PRIOR.copy()
+    for _ in range(500):
+        errors = (1 + np.tanh(inputs @ line / 2)) / 2 - np.array(right, float)
+        line -= np.linalg.solve(curvature, inputs.T @ errors + _PRIOR_STRENGTH * (line - _PRIOR))
+    return round(float(line[0]), 4), round(float(line[1]), 4)
+
+
+def measure_readings(
+    rows: Sequence[Row], readings: Sequence[Reading], calibration: Calibration
+) -> dict[str, float | None]:
+    results = []
+    for row, reading in zip(rows, readings, strict=True):
+        confidence = calibration(reading.decoded.chance, yes_no=not row.options)
+        fitted = reading._replace(confidence=confidence) if reading.by_network else reading
+        text = normalise(row.answer)
+        results.append(to_result(fitted, row.options, row.answer, text, DEFAULT_THRESHOLD))
+    return measure(rows, results)

@@ -1,0 +1,50 @@
+"""The measures that `reverseqa evaluate` prints."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+from reverseqa_sdk.results import ChoiceResult, Label
+from reverseqa_sdk.rows import Row
+
+Labels = Sequence[int]
+
+
+def accuracy(rows: Sequence[Row], predictions: Sequence[Labels]) -> float:
+    """Eq. 30: the mean over questions, of the mean over replies, of the share of right labels."""
+    by_question = defaultdict(list)
+    for row, labels in zip(rows, predictions, strict=True):
+        right = [given == true for given, true in zip(labels, row.labels, strict=True)]
+        by_question[row.question].append(fmean(right))
+    return fmean(map(fmean, by_question.values()))
+
+
+def macro_f1(rows: Sequence[Row], predictions: Sequence[Labels]) -> float:
+    """The mean F1 of the labels that occur, over all options of all rows."""
+    right: Counter[int] = Counter()
+    seen: Counter[int] = Counter()
+    for row, labels in zip(rows, predictions, strict=True):
+        seen.update([*labels, *row.labels])
+        right.update(a for a, b in zip(labels, row.labels, strict=True) if a == b)
+    return fmean(2 * right[label] / count for label, count in seen.items())
+
+
+def measure(rows: Sequence[Row], results: Sequence[ChoiceResult]) -> dict[str, float | None]:
+    """Every measure in percent. One that no row bears on is None."""
+    pairs = list(zip(rows, results, strict=True))
+    predictions = [result.labels for result in results]
+    shares = {
+        "accuracy": [accuracy(rows, predictions)],
+        "macro_f1": [macro_f1(rows, predictions)],
+        "exact": [row.labels == result.labels for row, result in pairs],
+        "confident": [result.is_confident for result in results],
+        "exact_when_confident": [
+            row.labels == result.labels for row, result in pairs if result.is_confident
+        ],
+        "confident_false_yes": [
+            result.is_confident and result.labels == (Label.CHOSEN,)
+            for row, result in pairs
+            if not row.options and row.labels != (Label.CHOSEN,)
+        ],
+    }
+    return {name: 100 * fmean(values) if values else None for name, values in shares.items()}
