@@ -13,7 +13,7 @@ checkpoint_steps: 100
 train:
   - {path: runs/data/mdata.train.jsonl, epochs: 1.4}
   - {path: runs/data/mdata_transformed.train.jsonl, epochs: 0.4}
-  - {path: runs/data/tdata.train.jsonl, epochs: 2}
+  - {path: data/antnet/tdata.train.jsonl, epochs: 1.5}
   - {path: data/circa/circa.train.jsonl, epochs: 1.4}
   - {path: runs/data/sgd_yesno.train.jsonl, epochs: 0.25}
   - {path: data/sgd/sgd_choice.train.jsonl, epochs: 0.5}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corpus import public
 from corpus.compose import Composer
-from corpus.sources import LANGUAGES
+from corpus.sources import LANGUAGES, domain_scenes
 from reverseqa_sdk.rows import Row, read_rows, write_rows
 
 
@@ -30,6 +30,12 @@ def own_sets(split: str, groups: int, seed: int) -> dict[str, list[Row]]:
     return sets
 
 
+def acceptance_rows() -> list[Row]:
+    """Typical replies of every kind, in domains that training lacks."""
+    sorts = [(language, sort) for language in LANGUAGES for sort in ("choice", "yesno")]
+    return [row for sort in sorts for row in Composer.written(domain_scenes(*sort, "acceptance"))]
+
+
 def public_sets(folder: Path, seed: int) -> Iterator[tuple[str, list[Row]]]:
     mdata = public.with_narrowing(read_rows(folder / "antnet/mdata.train.jsonl"))
     yield "mdata.train", mdata
@@ -46,6 +52,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     sets = own_sets("train", arguments.groups, arguments.seed) | own_sets("dev", 130, 0)
+    sets["acceptance.dev"] = acceptance_rows()
     if arguments.public:
         sets.update(public_sets(arguments.public, arguments.seed))
     arguments.out.mkdir(parents=True, exist_ok=True)

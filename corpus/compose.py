@@ -112,7 +112,8 @@ class Composer:
         # A reply in another language is to be asked again, whatever it says.
         self.frames["foreign"] = [frame._replace(code="?") for frame in self.frames["foreign"]]
 
-    def written(self, scenes: Sequence[Scene]) -> Iterator[Row]:
+    @staticmethod
+    def written(scenes: Sequence[Scene]) -> Iterator[Row]:
         """Each written reply once, under one of its question's wordings."""
         for scene in scenes:
             for index, reply in enumerate(scene.replies):

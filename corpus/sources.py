@@ -11,7 +11,10 @@ import attrs
 
 ROOT = Path(__file__).parent
 LANGUAGES = ("en", "zh")
-DEV_DOMAINS = ("insurance", "education", "home_services")
+DOMAIN_SPLITS = {
+    **dict.fromkeys(("insurance", "education", "home_services"), "dev"),
+    "acceptance": "acceptance",
+}
 _UNIFORM = {"all": 1, "any": 1, "yes": 1, "none": 0, "no": 0, "?": 2}
 
 
@@ -91,5 +94,5 @@ def split_of(text: str) -> str:
 def domain_scenes(language: str, sort: str, split: str) -> list[Scene]:
     """The scenes of the `choice` or `yesno` files. Whole domains are held out."""
     paths = sorted((ROOT / language / sort).glob("*.txt"))
-    wanted = [path for path in paths if path.stem.startswith(DEV_DOMAINS) == (split == "dev")]
+    wanted = [path for path in paths if DOMAIN_SPLITS.get(path.stem, "train") == split]
     return [scene for path in wanted for scene in read_scenes(path)]

@@ -11,7 +11,7 @@ from reverseqa_sdk.confidence import DEFAULT_THRESHOLD
 from reverseqa_sdk.errors import InvalidInputError, ReverseQAError, needs_extra
 from reverseqa_sdk.inferer import ChoiceInferer
 from reverseqa_sdk.results import ChoiceResult
-from reverseqa_sdk.rows import numbered_lines, parse_row, read_rows
+from reverseqa_sdk.rows import numbered_lines, parse_row, read_rows, write_rows
 from reverseqa_sdk.runtime.backend import resolve_device
 from reverseqa_sdk.training.metrics import measure
 
@@ -41,7 +41,8 @@ def _parser() -> argparse.ArgumentParser:
         subparser.set_defaults(run=run)
         return subparser
 
-    inferring, evaluating, training, exporting = map(command, (infer, evaluate, train, export))
+    inferring, evaluating = command(infer), command(evaluate)
+    training, exporting, teaching = command(train), command(export), command(teach)
     inferring.add_argument("-q", "--question")
     inferring.add_argument(
         "-o", "--options", nargs="+", action="extend", metavar="OPTION", help="none for yes/no"
@@ -57,13 +58,16 @@ def _parser() -> argparse.ArgumentParser:
         subparser.add_argument("--model-dir", help="default: the bundled model")
         subparser.add_argument("--threads", type=int, default=1)
         subparser.add_argument("--threshold", type=float, default=DEFAULT_THRESHOLD)
-    for subparser in (inferring, evaluating, training):
+    for subparser in (inferring, evaluating, training, teaching):
         subparser.add_argument("--device", default="cpu", help="cpu, cuda, cuda:N or auto")
     training.add_argument("config", type=Path, help="a YAML file")
     training.add_argument("--out", type=Path, required=True, help="the run folder")
     training.add_argument("--stop-at", type=int, metavar="STEP", help="pause after this step")
     exporting.add_argument("folder", type=Path, help="the run folder")
     exporting.add_argument("--out", type=Path, required=True, help="the model folder")
+    teaching.add_argument("file", type=Path, help="labelled yes/no rows")
+    teaching.add_argument("--out", type=Path, required=True, help="the rows with soft labels")
+    teaching.add_argument("--teacher", default="MoritzLaurer/mDeBERTa-v3-base-mnli-xnli")
     return parser
 
 
@@ -136,6 +140,16 @@ def export(arguments: Arguments) -> None:
         from reverseqa_sdk.training.export import export as export_run
 
         export_run(arguments.folder, arguments.out)
+
+
+def teach(arguments: Arguments) -> None:
+    """Add a larger model's soft labels to yes/no training rows, for `train` to distil."""
+    with needs_extra("train"):
+        from reverseqa_sdk.training import teacher
+
+        rows, device = read_rows(arguments.file), resolve_device(arguments.device)
+        arguments.out.parent.mkdir(parents=True, exist_ok=True)
+        write_rows(arguments.out, teacher.teach(rows, arguments.teacher, device))
 
 
 def _inferer(arguments: Arguments) -> ChoiceInferer:

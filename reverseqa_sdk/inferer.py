@@ -22,6 +22,7 @@ from reverseqa_sdk.results import ChoiceResult, Span
 from reverseqa_sdk.runtime.backend import open_backend, resolve_device
 from reverseqa_sdk.runtime.folder import ModelDir, UCINetFolder, open_ucinet
 from reverseqa_sdk.text.mention import Kind, Mention
+from reverseqa_sdk.text.mentions import distinctive
 from reverseqa_sdk.text.normalise import Normalised, normalise
 
 Options = Sequence[str | Option] | None
@@ -126,7 +127,7 @@ def to_result(
 ) -> ChoiceResult:
     labels = reading.decoded.labels
     spans: list[Span | None] = [None] * len(labels)
-    for mention in sorted(_worth_showing(reading), key=_strength):
+    for mention in sorted(distinctive(reading.mentions), key=_strength):
         start, end = text.original_span(mention.start, mention.end)
         spans[mention.option] = Span(start, end, answer[start:end])
     return ChoiceResult(
@@ -138,18 +139,6 @@ def to_result(
         reading.confidence >= threshold,
         reading.indifferent,
     )
-
-
-def _worth_showing(reading: Reading) -> Iterable[Mention]:
-    """Leave out a span that several options share, such as the "room" of a list of rooms."""
-    owners: dict[tuple[int, int], set[int]] = {}
-    for mention in reading.mentions:
-        owners.setdefault((mention.start, mention.end), set()).add(mention.option)
-    return [
-        mention
-        for mention in reading.mentions
-        if mention.kind != Kind.PART or len(owners[mention.start, mention.end]) == 1
-    ]
 
 
 def _strength(mention: Mention) -> tuple[bool, bool, float, int]:

@@ -6,16 +6,14 @@ import attrs
 
 from reverseqa_sdk.errors import InvalidInputError
 from reverseqa_sdk.inferer import ChoiceInferer
-from reverseqa_sdk.questions import Option, check_options, parse_question
+from reverseqa_sdk.questions import MAX_QUESTION_CHARACTERS, Option, check_options, parse_question
 from reverseqa_sdk.results import ChoiceResult, Label
 from reverseqa_sdk.slots.base import IS_FLAG, Slot, at_least
 from reverseqa_sdk.slots.outcome import Outcome, Progress, Status
+from reverseqa_sdk.slots.scope import Options, options_meant
 from reverseqa_sdk.slots.wording import follow_up
-from reverseqa_sdk.text.mention import Kind
-from reverseqa_sdk.text.mentions import MentionFinder
-from reverseqa_sdk.text.normalise import normalise
 
-Options = tuple[Option, ...]
+_PLURAL = {"unclear": "unclear_ones", "narrowed": "which_ones", "several_fit": "which_ones"}
 
 
 def _options(given: Iterable[str | Option]) -> Options:
@@ -36,9 +34,7 @@ class ChoiceSlot(Slot):
 
     def __attrs_post_init__(self) -> None:
         if not self.options:
-            raise InvalidInputError(
-                f"Slot {self.name!r} has no options. For yes/no use ConfirmSlot."
-            )
+            raise InvalidInputError("There are no options. For yes/no use ConfirmSlot.")
         parse_question(self.question, self.options)
         if not self.multiple and (self.min_values != 1 or self.max_values not in (None, 1)):
             raise InvalidInputError("min_values and max_values need multiple=True.")
@@ -57,9 +53,11 @@ class ChoiceSlot(Slot):
         offered = tuple(by_text[text] for text in progress.options) or self.options
         if answer is None:
             return self._ask(Status.UNCLEAR, offered, None)
-        asked = self.options if self._goes_back(answer, offered) else offered
+        asked = options_meant(answer, offered, self.options, self.multiple)
+        if asked is None:
+            return self._ask(Status.UNCLEAR, self.options, None)
         question = self.question if asked == self.options else self._word("narrowed", asked)
-        result = inferer.infer(question, asked, answer)
+        result = inferer.infer(question[:MAX_QUESTION_CHARACTERS], asked, answer)
         if not result.is_confident or set(result.labels) == {Label.UNCERTAIN}:
             return self._ask(Status.UNCLEAR, offered, result)
         labelled = list(zip(asked, result.labels, strict=True))
@@ -74,17 +72,6 @@ class ChoiceSlot(Slot):
         if self.min_values == 0:
             return self._fill((), result)
         return self._ask(Status.DECLINED, self.options, result)
-
-    def _goes_back(self, answer: str, offered: Options) -> bool:
-        """Whether the reply names an option that was ruled out, and uses no positions."""
-        if offered == self.options:
-            return False
-        finder = MentionFinder(parse_question(self.question, self.options).names)
-        mentions = finder.find(normalise(answer).text)
-        spans = {(m.start, m.end) for m in mentions if self.options[m.option] in offered}
-        return not any(m.kind in (Kind.POSITION, Kind.INDEX) for m in mentions) and any(
-            (m.start, m.end) not in spans for m in mentions
-        )
 
     def _settle(self, chosen: Options, offered: Options, result: ChoiceResult) -> Outcome:
         if len(result.options) > len(offered):
@@ -127,16 +114,22 @@ class ChoiceSlot(Slot):
     def _word(self, occasion: str, options: Sequence[Option]) -> str:
         if len(options) == 1:
             occasion = "only_one"
-        elif self.multiple and occasion in ("unclear", "narrowed", "several_fit"):
-            occasion = occasion if occasion in self.wording else "which_ones"
-        texts = [option.text for option in options]
-        return follow_up(occasion, self.wording, self.question, texts, self.min_values, self._most)
+        elif self.multiple and occasion not in self.wording:
+            occasion = _PLURAL.get(occasion, occasion)
+        texts, declared = list(map(str, options)), list(map(str, self.options))
+        return follow_up(
+            occasion, self.wording, self.question, texts, self.min_values, self._most, declared
+        )
 
 
 def _by_elimination(result: ChoiceResult) -> bool:
     """Whether the one chosen option may be only what a refusal left.
 
-    "No insurance" labels the other of two extras chosen, but does not order it.
+    "No insurance" labels the other of two extras chosen, but does not order it. Nor does
+    "I'm already covered", which names neither.
     """
-    unnamed = [label for label, span in zip(result.labels, result.spans, strict=True) if not span]
-    return len(result.labels) > 1 and len(result.chosen) == 1 and unnamed == [Label.CHOSEN]
+    if len(result.labels) == 1 or len(result.chosen) != 1:
+        return False
+    if result.spans[result.labels.index(Label.CHOSEN)]:
+        return False
+    return len(result.labels) == 2 or any(result.spans)

@@ -33,5 +33,6 @@ def _load(name: str, fields: Mapping[str, Any]) -> Slot:
         sort, fields = ChoiceSlot, {**fields, "options": plain_options(fields["options"])}
     known = [field.name for field in attrs.fields(sort) if field.name != "name"]
     if unknown := [key for key in fields if key not in known]:
-        raise InvalidInputError(f"Unknown setting {unknown[0]!r}. Use {', '.join(known)}.")
+        hint = "" if sort is ChoiceSlot else "; or add options for a choice"
+        raise InvalidInputError(f"Unknown setting {unknown[0]!r}. Use {', '.join(known)}{hint}.")
     return sort(name, **fields)

@@ -33,7 +33,7 @@ class Outcome:
     follow_up: str | None = None
     state: dict[str, Any] | None = None  # JSON; pass it back with the reply to `follow_up`
     exhausted: bool = False  # the attempts are used up: hand over instead of asking again
-    result: ChoiceResult | None = None  # None where the message could not be read
+    result: ChoiceResult | None = None  # None where the message was not given to the inferer
 
     @property
     def filled(self) -> bool:
@@ -64,7 +64,9 @@ class Progress:
             newer = state["version"] > STATE_VERSION
             if not newer:
                 progress = cls(int(state["attempts"]), tuple(map(str, state["options"])))
+                if progress.attempts < 0 or isinstance(state["options"], str):
+                    raise ValueError
                 return progress if state["slot"] == slot else cls()
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, OverflowError, TypeError, ValueError) as error:
             raise InvalidInputError("state must be an earlier outcome's state, or None.") from error
         raise InvalidInputError("This state was written by a newer release. Upgrade reverseqa-sdk.")

@@ -12,6 +12,7 @@ _ENGLISH = {
     "several_fit": "I need just one. Which should it be: {options}?",
     "declined": "I'm afraid that is all we have. Would one of these do: {options}?",
     "which_ones": "Which ones should it be: {options}?",
+    "unclear_ones": "Sorry, I didn't catch that. Which ones should it be: {options}?",
     "too_many": "You can have up to {maximum}. Which ones should it be: {options}?",
     "too_few": "I need at least {minimum}. Which ones should it be: {options}?",
     "only_one": "Would you like {options}?",
@@ -23,12 +24,14 @@ _CHINESE = {
     "several_fit": "只能选一项。请问您选{options}？",
     "declined": "抱歉，目前只有这些。请问您选{options}？",
     "which_ones": "请问您具体选哪几项：{options}？",
+    "unclear_ones": "抱歉，我没听明白。请问您具体选哪几项：{options}？",
     "too_many": "最多可以选{maximum}项。请问您选哪几项：{options}？",
     "too_few": "至少需要选{minimum}项。请问您选哪几项：{options}？",
     "only_one": "那您要{options}吗？",
     "confirm": "抱歉，请明确回答是或否。{question}",
 }
 _FIELD = re.compile(r"\{(\w*)\}")
+_ENGLISH_FRAME = re.compile(r"[A-Z][a-z]* [^吗嗎呢吧您你请請哪是要]*\?")
 _FIELDS = ("question", "options", "minimum", "maximum")
 
 
@@ -43,6 +46,10 @@ def check_wording(wording: Mapping[str, str]) -> dict[str, str]:
         if not isinstance(template, str) or set(_FIELD.findall(template)) - set(_FIELDS):
             fields = ", ".join(f"{{{field}}}" for field in _FIELDS)
             raise InvalidInputError(f"The wording {occasion!r} must be text, with only {fields}.")
+        if not template.strip():
+            raise InvalidInputError(
+                f"The wording {occasion!r} is blank. Remove it for the default."
+            )
     return dict(wording)
 
 
@@ -53,9 +60,13 @@ def follow_up(
     options: Sequence[str] = (),
     minimum: int = 1,
     maximum: int = 1,
+    declared: Sequence[str] = (),
 ) -> str:
-    """Word a follow-up in the language of `question`, unless the caller replaced the wording."""
-    chinese = _is_chinese(question, options)
+    """Word a follow-up in the language of `question`, unless the caller replaced the wording.
+
+    `declared` holds all of the slot's options, so that the language holds as `options` shrinks.
+    """
+    chinese = _is_chinese(question, declared or options)
     comma, last = ("、", "还是") if chinese else (", ", " or ")
     listed = last.join(filter(None, [comma.join(options[:-1]), *options[-1:]]))
     values = dict(zip(_FIELDS, (question, listed, str(minimum), str(maximum)), strict=True))
@@ -68,6 +79,8 @@ def _is_chinese(question: str, options: Sequence[str]) -> bool:
     own = question
     for option in sorted(options, key=len, reverse=True):
         own = own.replace(option, " ")
+    if _ENGLISH_FRAME.fullmatch(own.strip()):
+        return False  # "Order 宫保鸡丁?"
     for text in (own, " ".join(options)):
         characters, words = len(re.findall(f"[{HAN}]", text)), len(re.findall("[A-Za-z]+", text))
         if characters or words:

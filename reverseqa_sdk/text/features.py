@@ -1,6 +1,5 @@
 """Turn a question and its replies into the arrays that UCINet reads."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reverseqa_sdk.text.mention import Kind, Mention
-from reverseqa_sdk.text.mentions import MentionFinder
+from reverseqa_sdk.text.mentions import MentionFinder, sharers
 from reverseqa_sdk.text.names import split_units
 from reverseqa_sdk.text.tokenizer import END, START, Tokenizer, Tokens
 
@@ -171,9 +170,9 @@ class Featuriser:
                 tokens = slice(token_at[unit.start], token_at[unit.end - 1] + 1)
                 pairs[holders, tokens, OVERLAP] = 1 / len(holders)
                 said.add(unit.text)
-        sharers = Counter(span[1:] for span in {mention[:3] for mention in reply.mentions})
+        counts = sharers(reply.mentions)
         for mention in reply.mentions:
-            unique = 1 / sharers[mention.start, mention.end]
+            unique = 1 / counts[mention.start, mention.end]
             weight = unique * (0.2 + 0.6 * mention.share if mention.kind == Kind.PART else 1)
             values = np.zeros(PAIR_FEATURES, np.float32)
             values[[mention.kind, SHARE, UNIQUE, LINK]] = 1, mention.share, unique, weight

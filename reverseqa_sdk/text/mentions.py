@@ -1,6 +1,6 @@
 """Find where a reply may refer to each option. What it says of them is the network's job."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from reverseqa_sdk.text.mention import Kind, Mention
@@ -27,6 +27,17 @@ class MentionFinder:
             *find_positions(text, self._count, not self._ranges.counts_things),
         }
         return sorted(_unshadowed(text, found), key=lambda mention: (mention.start, mention))
+
+
+def sharers(mentions: Sequence[Mention]) -> Counter[tuple[int, int]]:
+    """How many options each span may refer to."""
+    return Counter(span[1:] for span in {mention[:3] for mention in mentions})
+
+
+def distinctive(mentions: Sequence[Mention]) -> list[Mention]:
+    """Leave out a part that several names share, such as the "room" of a list of rooms."""
+    counts = sharers(mentions)
+    return [m for m in mentions if m.kind != Kind.PART or counts[m.start, m.end] == 1]
 
 
 def _unshadowed(text: str, mentions: set[Mention]) -> Iterable[Mention]:

@@ -22,7 +22,9 @@ _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "grand": 1e3, "million"
 _SUFFIXES = _SCALES | {"k": 1e3, "w": 1e4, "百": 100, "千": 1e3, "万": 1e4, "亿": 1e8}
 
 _TEN = "|".join(TENS)
-SMALL_NUMBER = rf"(?:(?:{_TEN})(?:[ -](?:{'|'.join(CARDINALS[1:10])}))?|{'|'.join(CARDINALS)})(?![a-z])"
+SMALL_NUMBER = (
+    rf"(?:(?:{_TEN})(?:[ -](?:{'|'.join(CARDINALS[1:10])}))?|{'|'.join(CARDINALS)})(?![a-z])"
+)
 _SCALE = rf"(?:{'|'.join(_SCALES)})(?![a-z])"
 _ENGLISH = (
     rf"(?<![a-z])(?:(?:{SMALL_NUMBER}|a(?: couple)?) {_SCALE}"

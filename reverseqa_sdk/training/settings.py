@@ -33,7 +33,9 @@ def _paths(paths: Any) -> tuple[str, ...]:
 
 @attrs.frozen
 class Settings:
-    train: tuple[Source, ...] = attrs.field(converter=_sources)
+    train: tuple[Source, ...] = attrs.field(
+        converter=_sources, validator=attrs.validators.min_len(1)
+    )
     dev: tuple[str, ...] = attrs.field(converter=_paths)
     # "bundled", a model folder or a run folder to fine-tune. None starts from `encoder`.
     start_from: str | None = "bundled"
