@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corpus import public
 from corpus.compose import Composer
-from corpus.sources import LANGUAGES, domain_scenes
+from corpus.sources import LANGUAGES, acceptance_rows, written_rows
 from reverseqa_sdk.rows import Row, read_rows, write_rows
 
 
@@ -21,19 +21,13 @@ def own_sets(split: str, groups: int, seed: int) -> dict[str, list[Row]]:
     for language in LANGUAGES:
         composer = Composer(language, split, seed)
         for name, scenes in ("choice", composer.choices), ("yesno", composer.confirmations):
-            add(f"written_{name}", composer.written(scenes))
+            add(f"written_{name}", written_rows(scenes))
             for _ in range(2 if split == "train" else 0):
                 add(f"varied_{name}", composer.varied(scenes))
         add("framed_choice", composer.framed_choices(groups))
         add("framed_choice", composer.small_talk(groups // 25))
         add("framed_yesno", composer.framed_confirmations(groups // 7))
     return sets
-
-
-def acceptance_rows() -> list[Row]:
-    """Typical replies of every kind, in domains that training lacks."""
-    sorts = [(language, sort) for language in LANGUAGES for sort in ("choice", "yesno")]
-    return [row for sort in sorts for row in Composer.written(domain_scenes(*sort, "acceptance"))]
 
 
 def public_sets(folder: Path, seed: int) -> Iterator[tuple[str, list[Row]]]:

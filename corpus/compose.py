@@ -112,17 +112,6 @@ class Composer:
         # A reply in another language is to be asked again, whatever it says.
         self.frames["foreign"] = [frame._replace(code="?") for frame in self.frames["foreign"]]
 
-    @staticmethod
-    def written(scenes: Sequence[Scene]) -> Iterator[Row]:
-        """Each written reply once, under one of its question's wordings."""
-        for scene in scenes:
-            for index, reply in enumerate(scene.replies):
-                question = scene.questions[index % len(scene.questions)]
-                labels, indifferent = apply_code(reply.code, len(scene.options))
-                yield Row(
-                    question, tuple(scene.options), reply.text, labels, indifferent, reply.kind
-                )
-
     def varied(self, scenes: Sequence[Scene]) -> Iterator[Row]:
         """The written replies again, with noise, and with unchosen options taken away."""
         for scene in scenes:

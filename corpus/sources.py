@@ -3,11 +3,13 @@
 import itertools
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import attrs
+
+from reverseqa_sdk.rows import Row
 
 ROOT = Path(__file__).parent
 LANGUAGES = ("en", "zh")
@@ -96,3 +98,18 @@ def domain_scenes(language: str, sort: str, split: str) -> list[Scene]:
     paths = sorted((ROOT / language / sort).glob("*.txt"))
     wanted = [path for path in paths if DOMAIN_SPLITS.get(path.stem, "train") == split]
     return [scene for path in wanted for scene in read_scenes(path)]
+
+
+def written_rows(scenes: Iterable[Scene]) -> Iterator[Row]:
+    """Each written reply once, under one of its question's wordings."""
+    for scene in scenes:
+        for index, reply in enumerate(scene.replies):
+            question = scene.questions[index % len(scene.questions)]
+            labels, indifferent = apply_code(reply.code, len(scene.options))
+            yield Row(question, tuple(scene.options), reply.text, labels, indifferent, reply.kind)
+
+
+def acceptance_rows() -> list[Row]:
+    """The dev set of typical replies of every kind."""
+    sorts = itertools.product(LANGUAGES, ("choice", "yesno"))
+    return [row for sort in sorts for row in written_rows(domain_scenes(*sort, "acceptance"))]

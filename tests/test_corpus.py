@@ -1,6 +1,6 @@
 import pytest
 
-from corpus.sources import LANGUAGES, apply_code, domain_scenes
+from corpus.sources import LANGUAGES, apply_code, domain_scenes, written_rows
 from reverseqa_sdk.decoding import shape_of
 from reverseqa_sdk.questions import parse_question
 from reverseqa_sdk.rows import Row
@@ -31,7 +31,7 @@ def test_codes_follow_the_label_rules(code, count, labels, indifferent):
 def test_every_row_is_one_that_the_inferer_could_return(language):
     composer = Composer(language, "train", 0)
     scenes = composer.choices + composer.confirmations
-    for row in [*composer.written(scenes), *composer.framed_choices(200)]:
+    for row in [*written_rows(scenes), *composer.framed_choices(200)]:
         parse_question(row.question, row.options)
         assert len(row.labels) == (len(row.options) or 1)
         assert shape_of(row.labels) is not None, row
