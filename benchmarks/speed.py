@@ -122,7 +122,7 @@ def time_embedder(rows, folder):
             vector = session.run(None, {"ids": np.array([pieces.encode(text).ids])})[0][0].mean(0)
             return vector / np.linalg.norm(vector)
 
-        vectors = cache(lambda options: np.stack([embed(str(option)) for option in options]))  # noqa: B023
+        vectors = cache(lambda options: np.stack([embed(str(option)) for option in options]))
         report(
             f"nearest sentence embedding, {precision}",
             lambda row: one_hot(vectors(row.options) @ embed(row.answer)),  # noqa: B023

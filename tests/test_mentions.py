@@ -122,7 +122,8 @@ def test_numbers_in_words(text, value):
 
 
 PIECES = st.sampled_from(
-    "第 一 两 十 万 零 点 半 个 到 以上 米 最后 : - . , $ 0 3 12 999999999999 pm to one a hundred first last under".split()
+    "第 一 两 十 万 零 点 半 个 到 以上 米 最后 : - . , $".split()
+    + "0 3 12 999999999999 pm to one a hundred first last under".split()
     + [" "] * 6
 )
 PHRASES = st.lists(PIECES | st.text(max_size=2), min_size=1, max_size=10).map("".join)

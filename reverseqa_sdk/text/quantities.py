@@ -54,8 +54,9 @@ _PREFIX = re.compile(
     rf"|(?P<below>{_BELOW})|(?P<above>{_ABOVE})) ?$"
 )
 _SUFFIX = re.compile(
-    r"(?: ?[a-z°%]+|[^\x00-\x7f]{1,2})?? ?(?:(?P<at_most>(?:or|and) (?:less|fewer|under|below|younger"
-    r"|earlier)|[及或]?以[下内]|之内|内)|(?P<at_least>\+|plus\b|(?:or|and) (?:more|over|above|up"
+    r"(?: ?[a-z°%]+|[^\x00-\x7f]{1,2})?? ?(?:(?P<at_most>(?:or|and) (?:less|fewer|under|below"
+    r"|younger|earlier)|[及或]?以[下内]|之内|内)"
+    r"|(?P<at_least>\+|plus\b|(?:or|and) (?:more|over|above|up"
     r"|older|later)|onwards?|[及或]?以上)|(?P<below>[以之]?前|不到)|(?P<above>[以之]?后|出头))"
 )
 _HAIR = 1e-4
