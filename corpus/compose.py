@@ -44,6 +44,7 @@ _ENDINGS = {
     "en": ["", "", ".", "!", "!!", "...", " :)", " 🙂", " 🙏"],
     "zh": ["", "", "。", "！", "~", "😊"],
 }
+_PICTURES = [*range(0x1F300, 0x1F3F0), *range(0x1F680, 0x1F6A5), *range(0x1F9C0, 0x1F9CC)]
 _LISTINGS = {"en": (" {}?", ", ", " or "), "zh": ("{}？", "、", "还是")}
 _JOINERS = {
     "en": [
@@ -293,6 +294,10 @@ class Composer:
             text = re.sub("[，。！]|[,.!](?= )", " " if chinese else "", text).replace("'", "")
         elif draw < 0.2:
             text = text.rstrip("?？") or text
+        elif (
+            draw < 0.23
+        ):  # most of these are pictures of things, and many are not in the vocabulary
+            text += self.random.choice(["", " "]) + chr(self.random.choice(_PICTURES))
         if self.random.random() >= padding:
             return (
                 text + self.random.choice(_ENDINGS[self.language]) if text[-1].isalnum() else text

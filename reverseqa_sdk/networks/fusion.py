@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from reverseqa_sdk.decoding import Shape
+from reverseqa_sdk.networks.likeness import LIKENESS_FEATURES, Likeness
 from reverseqa_sdk.text.features import LINK, OPTION_FEATURES, PAIR_FEATURES, TurnInputs
 
 ATTENTION_WIDTH = 128
@@ -74,29 +75,42 @@ class Fusion(nn.Module):
         self.option = nn.Linear(encoder_width, width)
         self.reply = nn.Linear(encoder_width, width)
         self.option_query = nn.Linear(width, width)
-        self.evidence = nn.Linear(width + OPTION_FEATURES, width)
+        self.evidence = nn.Linear(width + OPTION_FEATURES + LIKENESS_FEATURES, width)
         self.reward = RewardVector(width)
         self.hops = nn.ModuleList(Hop(width) for _ in range(hops))
         self.norm = nn.LayerNorm(width)
         self.label = _classifier(3 * width, width, 3)
         self.shape = _classifier(4 * width, width, len(Shape) + 1)
+        self.trust = nn.Linear(width, 2)
+        nn.init.zeros_(self.trust.weight)
+        nn.init.constant_(self.trust.bias, 0.7)
 
     def forward(
-        self, question: Tensor, options: Tensor, replies: Tensor, turn: TurnInputs
+        self,
+        question: Tensor,
+        options: Tensor,
+        replies: Tensor,
+        likeness: Likeness,
+        turn: TurnInputs,
     ) -> Scores:
         """Score options [R, K, d] from replies [R, N, d]; `question` is already projected."""
-        cosines = functional.normalize(options, dim=2) @ functional.normalize(replies, dim=2).mT
         options, replies = self.option(options), self.reply(replies)
-        links = torch.cat([self.reward(options, replies), turn.pairs, cosines.unsqueeze(3)], 3)
+        links = torch.cat(
+            [self.reward(options, replies), turn.pairs, likeness.tokens.unsqueeze(3)], 3
+        )
         # Eq. 4 to 6: each option reads the question.
         attention = (self.option_query(options) @ question.T * question.shape[1] ** -0.5).softmax(2)
-        evidence = self.evidence(torch.cat([mentioned(turn.pairs, replies), turn.options], 2))
-        fused = options + attention @ question + evidence
+        evidence = [mentioned(turn.pairs, replies), turn.options, likeness.features]
+        fused = options + attention @ question + self.evidence(torch.cat(evidence, 2))
         for hop in self.hops:
             fused = hop(fused, replies, links, turn.reply_mask)
         fused = self.norm(fused)
         mean, highest = fused.mean(1, keepdim=True), fused.amax(1, keepdim=True)
         labels = self.label(torch.cat([fused, fused - mean, fused - highest], 2))
+        # Where no option is named, likeness counts directly, for or against as the reply has it.
+        unnamed = 1 - turn.options[..., LINK : LINK + 1].amax(1, keepdim=True)
+        vote = (unnamed * self.trust(mean) * likeness.lead).sum(2, keepdim=True)
+        labels = labels + functional.pad(vote, (1, 1))
         gist = turn.reply_mask.softmax(1).unsqueeze(1) @ replies
         whole = self.shape(torch.cat([mean, highest, fused.amin(1, keepdim=True), gist], 2))
         return Scores(labels, whole[:, 0, :-1], whole[:, 0, -1], mean.squeeze(1))

@@ -1,7 +1,7 @@
 """UCINet on a pretrained encoder, split so that a question is encoded only once.
 
-The question attends to itself, and in the lower layers each option and each reply attends to
-the question and to itself. Options and reply meet in the upper layers. Nothing computed by
+In the lower layers the question, each option and each reply are read apart; only a reply to a
+yes/no question sees its question there. All three meet in the upper layers. Nothing computed by
 `remember` depends on a reply, so serving caches it and training shares it between replies.
 """
 
@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from reverseqa_sdk.networks.encoder import Embeddings, Layer, pack, unpack
 from reverseqa_sdk.networks.fusion import Fusion, Scores, mentioned
+from reverseqa_sdk.networks.likeness import LIKENESS_FEATURES, Likeness, compare, slot_means
 from reverseqa_sdk.runtime.architecture import Architecture
 from reverseqa_sdk.text.features import (
     CONTEXT_FEATURES,
@@ -43,6 +44,7 @@ class UCINet(nn.Module):
         self.token_features = _silent(TOKEN_FEATURES, width)
         self.option_features = _silent(OPTION_FEATURES, width)
         self.option_mentions = _silent(width, width)
+        self.option_likeness = _silent(LIKENESS_FEATURES + width, width)
         self.fusion = Fusion(width, architecture.head_width, architecture.hops)
 
     def remember(
@@ -79,10 +81,12 @@ class UCINet(nn.Module):
             if depth == self.architecture.frozen_layers:
                 states = states + self.token_features(pack([turn.features for turn in turns]))
             if depth == self.architecture.lower_layers:
-                states = pack(list(map(self._join, memories, turns, unpack(states, masks))))
+                joined = map(self._join, memories, turns, unpack(states, masks))
+                sequences, likenesses = zip(*joined, strict=True)
+                states = pack(sequences)
                 masks = [turn.upper_mask for turn in turns]
             states, _ = layer(states, masks, [memory.prefixes[depth] for memory in memories], noise)
-        return list(map(self._score, memories, turns, unpack(states, masks)))
+        return list(map(self._score, memories, turns, likenesses, unpack(states, masks)))
 
     def _embed(self, inputs: Sequence[ContextInputs] | Sequence[TurnInputs]) -> Tensor:
         states: Tensor = self.embeddings(
@@ -90,18 +94,28 @@ class UCINet(nn.Module):
         )
         return states
 
-    def _join(self, memory: Memory, turn: TurnInputs, tokens: Tensor) -> Tensor:
-        """Append a copy of the option slots for each reply, told where it mentions them."""
-        mentions = self.option_mentions(mentioned(turn.pairs, tokens[turn.reply_index]))
-        slots = memory.slots + turn.membership.T @ (mentions + self.option_features(turn.options))
-        return torch.cat([tokens, slots.flatten(0, 1)])
+    def _join(self, memory: Memory, turn: TurnInputs, tokens: Tensor) -> tuple[Tensor, Likeness]:
+        """Append a copy of the option slots for each reply, told what in it refers to them."""
+        replies = tokens[turn.reply_index]
+        likeness = compare(memory.slots, replies, turn)
+        alike = (2 * likeness.tokens + turn.reply_mask.unsqueeze(1)).softmax(2) @ replies
+        hints = (
+            self.option_features(turn.options)
+            + self.option_mentions(mentioned(turn.pairs, replies))
+            + self.option_likeness(torch.cat([likeness.features, alike], 2))
+        )
+        slots = memory.slots + turn.membership.T @ hints
+        return torch.cat([tokens, slots.flatten(0, 1)]), likeness
 
-    def _score(self, memory: Memory, turn: TurnInputs, states: Tensor) -> Scores:
+    def _score(
+        self, memory: Memory, turn: TurnInputs, likeness: Likeness, states: Tensor
+    ) -> Scores:
         replies, slots = turn.reply_index.shape[0], turn.membership.shape[1]
         places = torch.arange(replies * slots, device=states.device).view(replies, slots)
-        means = turn.membership / turn.membership.sum(1, keepdim=True)
-        options = means @ states[turn.ids.shape[0] + places]
-        scores: Scores = self.fusion(memory.question, options, states[turn.reply_index], turn)
+        options = slot_means(turn) @ states[turn.ids.shape[0] + places]
+        scores: Scores = self.fusion(
+            memory.question, options, states[turn.reply_index], likeness, turn
+        )
         return scores
 
 

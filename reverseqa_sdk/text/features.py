@@ -106,12 +106,16 @@ class Featuriser:
                 pooling[slot, len(ids) + chunk] = 1 / len(chunk)
                 slot += 1
             ids += option
-        mask = _additive((owners[:, None] == owners) | (owners < 0))
+        seen = owners[:, None] == owners
+        if self._yes_no:
+            seen[:, :length] = True
+        else:  # options see only the start token, which sees nothing else
+            seen[0], seen[:, 0] = False, True
         return ContextInputs(
             np.array(ids, np.int64),
             np.array(positions, np.int64),
             features,
-            mask,
+            _additive(seen),
             np.arange(length, dtype=np.int64),
             pooling,
         )
@@ -133,11 +137,14 @@ class Featuriser:
         features[:, PAIR_FEATURES:] = 1, self._yes_no, self.count == 2
         owners, places = np.nonzero(present)
         upper_mask = self._upper_mask(owners, len(replies), offset)
+        lower_mask = upper_mask[: len(owners), : offset + len(owners)].copy()
+        if not self._yes_no:
+            lower_mask[:, 1:offset] = BLOCKED
         return TurnInputs(
             np.array([id_ for reply in replies for id_ in (*reply.tokens.ids, END)], np.int64),
             places.astype(np.int64) + offset,
             features,
-            upper_mask[: len(owners), : offset + len(owners)].copy(),
+            lower_mask,
             upper_mask,
             (np.cumsum(lengths) - lengths)[:, None] + steps * present,
             _additive(present),
