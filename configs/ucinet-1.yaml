@@ -7,7 +7,7 @@ step_tokens: 1500
 encoder_rate: 1.6e-4
 head_rate: 7.0e-4
 warmup_share: 0.04
-decay_share: 0.1
+decay_share: 0
 dropout: false
 checkpoint_steps: 100
 train:

@@ -1,4 +1,4 @@
-# The bundled UCINet, stage 2 of 2: with dropout, the teacher's labels and a falling learning rate.
+# The bundled UCINet, stage 2 of 2: with the teacher's labels and a falling learning rate.
 # docs/training.md gives the commands.
 start_from: runs/ucinet-1
 seed: 1
@@ -8,33 +8,33 @@ head_rate: 5.0e-4
 warmup_share: 0.02
 decay_share: 0.9
 triplet_weight: 0.1
-dropout: true
+dropout: false
 checkpoint_steps: 100
 train:
   - path: runs/data/mdata.train.jsonl
-    epochs: 1.8
+    epochs: 2.5
     credit: >-
       Yao et al., "Deep Human Answer Understanding for Natural Reverse QA", written and labelled
       by its participants (github.com/NlpResearch/AntNet-rverseQA). The repository states no licence.
-  - {path: runs/data/mdata_transformed.train.jsonl, epochs: 0.3, credit: "Mdata, as above, with swapped names and distractors."}
-  - {path: runs/taught/tdata.train.jsonl, epochs: 3, credit: "As Mdata, with soft labels from a fine-tuned mDeBERTa-v3-base-mnli-xnli (MIT)."}
+  - {path: runs/data/mdata_transformed.train.jsonl, epochs: 0.5, credit: "Mdata, as above, with swapped names and distractors."}
+  - {path: runs/taught/tdata.train.jsonl, epochs: 3.5, credit: "As Mdata, with soft labels from a fine-tuned mDeBERTa-v3-base-mnli-xnli (MIT)."}
   - path: data/circa/circa.train.jsonl
-    epochs: 1.6
+    epochs: 2.2
     credit: >-
       Circa, by Louis, Roth and Radlinski (EMNLP 2020), labelled by its annotators
       (github.com/google-research-datasets/circa). Taken as CC BY-SA 4.0.
   - path: runs/data/sgd_yesno.train.jsonl
-    epochs: 0.3
+    epochs: 0.4
     credit: >-
       The Schema-Guided Dialogue set, by Rastogi et al. (AAAI 2020;
       github.com/google-research-datasets/dstc8-schema-guided-dialogue). CC BY-SA 4.0.
-  - {path: data/sgd/sgd_choice.train.jsonl, epochs: 0.5, credit: "Schema-Guided Dialogue, as above."}
-  - {path: runs/data/written_choice.train.jsonl, epochs: 1.3, credit: &own "This project's corpus: model-written and model-labelled. Apache-2.0."}
+  - {path: data/sgd/sgd_choice.train.jsonl, epochs: 1.2, credit: "Schema-Guided Dialogue, as above."}
+  - {path: runs/data/written_choice.train.jsonl, epochs: 1.5, credit: &own "This project's corpus: model-written and model-labelled. Apache-2.0."}
   - {path: runs/data/varied_choice.train.jsonl, epochs: 0.3, credit: *own}
-  - {path: runs/data/written_yesno.train.jsonl, epochs: 1.3, credit: *own}
+  - {path: runs/data/written_yesno.train.jsonl, epochs: 1.6, credit: *own}
   - {path: runs/data/varied_yesno.train.jsonl, epochs: 0.25, credit: *own}
   - {path: runs/data/framed_choice.train.jsonl, epochs: 0.35, credit: *own}
-  - {path: runs/data/framed_yesno.train.jsonl, epochs: 0.35, credit: *own}
+  - {path: runs/data/framed_yesno.train.jsonl, epochs: 0.6, credit: *own}
 dev:
   - data/antnet/mdata.dev.jsonl
   - data/antnet/tdata.dev.jsonl

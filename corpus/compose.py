@@ -13,6 +13,7 @@ from corpus.sources import (
     Written,
     apply_code,
     domain_scenes,
+    is_stock,
     read_frames,
     read_lines,
     read_scenes,
@@ -181,7 +182,7 @@ class Composer:
         if catalogue:
             size = self.random.choice([1, 2, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 12, 15, 20, 30, 50])
             names = self.random.sample(names, min(size, len(names)))
-        elif len(scene.questions) > 1 and len(names) > 2 and self.random.random() < 0.25:
+        elif len(scene.questions) > 1 and len(names) > 2 and self.random.random() < 0.35:
             names = self.random.sample(names, len(names) - 1)
         else:
             return self.random.choice(scene.questions), names
@@ -231,7 +232,7 @@ class Composer:
                 values["L"] = comma.join(items[:-1]) + last + items[-1]
         # Something unlisted can stand in for the pick of a plain frame too.
         near_miss = (
-            frame.kind in ("pick", "bare") and letters == ["A"] and self.random.random() < 0.2
+            frame.kind in ("pick", "bare") and letters == ["A"] and self.random.random() < 0.3
         )
         if "{U}" in frame.text or near_miss:
             unlisted = [u for u in unlisted if not any(u.lower() in name.lower() for name in names)]
@@ -264,13 +265,15 @@ class Composer:
         # The frames answer offers and confirmations, and would mislead on other questions.
         questions = [q for scene in self.confirmations for q in scene.questions if _is_offer(q)]
         foreign = [frame for frame in self.frames["foreign"] if "{" not in frame.text]
+        stock = [frame for frame in self.frames["yesno"] if is_stock(frame.text)]
         for _ in range(groups):
             question = self.random.choice(questions)
             buttons = self._buttons(question)
             if self.random.random() < 0.1:
                 buttons = (self.random.choice(self.random.choice(self.choices).options),)
                 question = follow_up("only_one", {}, question, buttons)
-            frames = self.random.sample(self.frames["yesno"], 7)
+            frames = self.random.sample(self.frames["yesno"], 5)
+            frames += self.random.sample(stock, min(3, len(stock)))
             odd = self.random.choice(foreign) if self.random.random() < 0.8 else self._gibberish()
             for frame in [*frames, odd]:
                 text = frame.text if frame is odd else self.noisy(frame.text, padding=0.12)

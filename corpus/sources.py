@@ -88,9 +88,14 @@ def read_lines(path: Path) -> list[str]:
     return [line for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
 
 
+def is_stock(text: str) -> bool:
+    """Whether a reply is as short as "ok" or 不用了: common, and no phrasing pattern."""
+    return len(text.encode()) <= 12
+
+
 def split_of(text: str) -> str:
     """Hold out a tenth of the frames, fillers and catalogues, by their text."""
-    return "dev" if zlib.crc32(text.encode()) % 10 == 0 else "train"
+    return "dev" if zlib.crc32(text.encode()) % 10 == 0 and not is_stock(text) else "train"
 
 
 def domain_scenes(language: str, sort: str, split: str) -> list[Scene]:
