@@ -36,6 +36,7 @@ FRAME_WEIGHTS = {
     "several": 15,
     "allnone": 9,
     "unsure": 13,
+    "stock": 4,
     "long": 2,
     "foreign": 3,
     "gibberish": 0.7,
@@ -111,6 +112,11 @@ class Composer:
             for frame in read_frames(path):
                 if split_of(frame.text) == split:
                     self.frames.setdefault(frame.kind, []).append(frame)
+        self.frames["stock"] = [
+            frame
+            for frame in self.frames["allnone"] + self.frames["unsure"]
+            if is_stock(frame.text) and "{" not in frame.text
+        ]
         # A reply in another language is to be asked again, whatever it says.
         self.frames["foreign"] = [frame._replace(code="?") for frame in self.frames["foreign"]]
 
@@ -165,11 +171,7 @@ class Composer:
             options = tuple(self._offer(name, scene) for name in names)
             for _ in range(8):
                 kind = self.random.choices(*zip(*FRAME_WEIGHTS.items(), strict=True))[0]
-                frame = (
-                    self._gibberish()
-                    if kind == "gibberish"
-                    else self.random.choice(self.frames[kind])
-                )
+                frame = self.random.choice(self.frames.get(kind) or [self._gibberish()])
                 if catalogue and self.random.random() < 0.2:
                     frame = self.random.choice(self.frames["pick"])
                 if filled := self._fill(frame, scene, names, unlisted):

@@ -124,7 +124,7 @@ def with_typo(text: str, generator: random.Random) -> str:
     if not places:
         return text
     index = generator.choice(places)
-    first, second = text[index : index + 2]
+    first, second = text[index], text[index + 1]
     slips = [
         second,
         second + first,

@@ -48,11 +48,15 @@ class ChoiceInferer:
             raise InvalidInputError(f"threads must be a whole number from 1 up, not {threads!r}.")
         if not isinstance(threshold, Real) or not 0 <= threshold <= 1:
             raise InvalidInputError(f"threshold must be a number from 0 to 1, not {threshold!r}.")
-        self.device = resolve_device(device)
-        self.threshold = float(threshold)
-        self._folder = open_ucinet(model_dir)
-        self._arguments = (None if model_dir is None else self._folder.path, device, threads)
-        self._threads = threads
+        self.device: str = resolve_device(device)
+        self.threshold: float = float(threshold)
+        self._folder: UCINetFolder = open_ucinet(model_dir)
+        self._arguments: tuple[Any, ...] = (
+            None if model_dir is None else self._folder.path,
+            device,
+            threads,
+        )
+        self._threads: int = threads
         self._open()
 
     def _open(self) -> None:

@@ -170,6 +170,8 @@ def test_everything_except_one_leaves_out_what_was_ruled_out_before(scripted):
         (["First", "Business", "Economy"], "First", 3),
         (["afternoon", "morning", "evening"], "2.", 2),
         (["afternoon", "morning", "evening"], "2pm", 3),
+        (["morning", "afternoon", "evening"], "9", 2),
+        (["morning", "afternoon", "evening"], "morning after all, around 9", 3),
         (["First", "Business", "Economy"], "the first", None),
         (["First class", "Business class", "Economy class"], "the first", 2),
         (["First class", "Business class", "Economy class"], "first class then", 3),

@@ -6,9 +6,10 @@ from reverseqa_sdk.questions import Option, parse_question
 from reverseqa_sdk.text.mention import Kind, Mention
 from reverseqa_sdk.text.mentions import MentionFinder
 from reverseqa_sdk.text.normalise import normalise
-from reverseqa_sdk.text.numerals import NUMBER
+from reverseqa_sdk.text.numerals import NUMBER, read_number
 
 Options = tuple[Option, ...]
+_PLACES = (Kind.POSITION, Kind.INDEX)
 
 
 def options_meant(answer: str, offered: Options, every: Options, multiple: bool) -> Options | None:
@@ -20,8 +21,9 @@ def options_meant(answer: str, offered: Options, every: Options, multiple: bool)
         return offered
     text = normalise(answer).text
     mentions = MentionFinder(parse_question("", every).names).find(text)
-    places = {(m.start, m.end) for m in mentions if _may_be_place(m, text)}
-    naming = [m for m in mentions if not _may_be_place(m, text)]
+    places = {(m.start, m.end) for m in mentions if _may_be_place(m, text, len(offered))}
+    # A bare "9" is an hour of the morning, but it does not bring the morning back.
+    naming = [m for m in mentions if m.kind not in _PLACES and _bare_number(m, text) is None]
     still_offered = {(m.start, m.end) for m in naming if every[m.option] in offered}
     ruled_out = [m for m in naming if (m.start, m.end) not in still_offered]
     if not ruled_out:
@@ -38,8 +40,12 @@ def options_meant(answer: str, offered: Options, every: Options, multiple: bool)
     return offered if places else every
 
 
-def _may_be_place(mention: Mention, text: str) -> bool:
-    if mention.kind == Kind.QUANTITY:
-        # A bare "2" is an hour of the afternoon, but it does not bring the afternoon back.
-        return re.fullmatch(NUMBER, text[mention.start : mention.end]) is not None
-    return mention.kind in (Kind.POSITION, Kind.INDEX)
+def _may_be_place(mention: Mention, text: str, count: int) -> bool:
+    return mention.kind in _PLACES or _bare_number(mention, text) in range(1, count + 1)
+
+
+def _bare_number(mention: Mention, text: str) -> float | None:
+    said = text[mention.start : mention.end]
+    return (
+        read_number(said) if mention.kind == Kind.QUANTITY and re.fullmatch(NUMBER, said) else None
+    )

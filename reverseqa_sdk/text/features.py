@@ -190,7 +190,7 @@ class Featuriser:
         strongest = options[:, :PAIR_FEATURES] = pairs.max(1)
         shared = np.array([len(units & said) for units in self._units])
         covered = shared / [len(units) or 1 for units in self._units]
-        unmentioned = np.count_nonzero(strongest[:, LINK] < 0.25)
+        unmentioned = int(np.count_nonzero(strongest[:, LINK] < 0.25))
         options[:, PAIR_FEATURES:-6] = np.column_stack(
             [covered, _leads(covered), _leads(shared), _leads(evidence)]
         )

@@ -33,7 +33,7 @@ def measure(rows: Sequence[Row], results: Sequence[ChoiceResult]) -> dict[str, f
     """Every measure in percent. One that no row bears on is None."""
     pairs = list(zip(rows, results, strict=True))
     predictions = [result.labels for result in results]
-    shares = {
+    shares: dict[str, Sequence[float]] = {
         "accuracy": [accuracy(rows, predictions)],
         "macro_f1": [macro_f1(rows, predictions)],
         "exact": [row.labels == result.labels for row, result in pairs],

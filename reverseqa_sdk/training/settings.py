@@ -9,7 +9,7 @@ import yaml
 from reverseqa_sdk.errors import InvalidInputError
 from reverseqa_sdk.runtime.architecture import Architecture
 
-_POSITIVE = attrs.validators.gt(0)
+_POSITIVE: Any = attrs.validators.gt(0)
 
 
 @attrs.frozen
