@@ -53,15 +53,17 @@ def parse_row(line: str | bytes, labelled: bool) -> Row:
         isinstance(labels, list) and len(labels) == count and all(n in (0, 1, 2) for n in labels)
     ):
         raise InvalidInputError(f"labels must be a list of {count}, each 0, 1 or 2.")
-    kind, teacher = fields.get("kind"), fields.get("teacher")
+    # A user's own columns may have these names too, and hold something else.
+    indifferent, kind, teacher = map(fields.get, ("indifferent", "kind", "teacher"))
+    is_soft_label = isinstance(teacher, list) and [type(each) for each in teacher] == [float] * 3
     return Row(
         fields["question"],
         options,
         answer,
         tuple(map(int, labels)),
-        fields.get("indifferent"),
+        indifferent if isinstance(indifferent, bool) else None,
         None if kind is None else str(kind),
-        teacher and tuple(teacher),
+        tuple(fields["teacher"]) if is_soft_label else None,
     )
 
 

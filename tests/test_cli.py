@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from reverseqa_sdk.cli import main
-from reverseqa_sdk.rows import Row
+from reverseqa_sdk.rows import Row, parse_row
 from reverseqa_sdk.training.metrics import accuracy, macro_f1
 
 ROW = {
@@ -68,6 +68,12 @@ def test_evaluate_names_what_is_wrong_with_a_file(tmp_path, capsys, content, mes
     (tmp_path / "rows.jsonl").write_bytes(content)
     assert main(["evaluate", str(tmp_path / "rows.jsonl")]) == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("teacher", ["Ms Li", 7, ["a", "b", "c"]])
+def test_a_users_own_teacher_column_is_no_soft_label(teacher):
+    line = json.dumps(ROW | {"labels": [0, 1], "teacher": teacher})
+    assert parse_row(line, labelled=True).teacher is None
 
 
 def test_accuracy_weighs_questions_equally_and_f1_weighs_labels_equally():

@@ -13,7 +13,7 @@ from onnx.external_data_helper import set_external_data
 from torch import Tensor, nn
 
 # The oldest ONNX Runtime that we support reads these.
-_OPSET, _IR_VERSION = 18, 9
+_OPSET, _IR_VERSION = 20, 9
 _SMALLEST_SHARED = 1024
 
 

@@ -52,7 +52,7 @@ class Settings:
     warmup_share: float = attrs.field(default=0.04, converter=float)
     decay_share: float = attrs.field(default=0.96, converter=float)
     triplet_weight: float = attrs.field(default=0.2, converter=float)
-    dropout: bool = True
+    dropout: bool = attrs.field(default=True, validator=attrs.validators.instance_of(bool))
     checkpoint_steps: int = attrs.field(default=200, validator=_POSITIVE)
     card_notes: str = ""
 
