@@ -26,7 +26,7 @@ def own_sets(split: str, groups: int, seed: int) -> dict[str, list[Row]]:
                 add(f"varied_{name}", composer.varied(scenes))
         add("framed_choice", composer.framed_choices(groups))
         add("framed_choice", composer.small_talk(groups // 25))
-        add("framed_yesno", composer.framed_confirmations(groups // 7))
+        add("framed_yesno", composer.framed_confirmations(groups // 3))
     return sets
 
 

@@ -266,12 +266,13 @@ class Composer:
     def framed_confirmations(self, groups: int) -> Iterator[Row]:
         # The frames answer offers and confirmations, and would mislead on other questions.
         questions = [q for scene in self.confirmations for q in scene.questions if _is_offer(q)]
+        terse = read_lines(ROOT / self.language / "offers.txt")
         foreign = [frame for frame in self.frames["foreign"] if "{" not in frame.text]
         stock = [frame for frame in self.frames["yesno"] if is_stock(frame.text)]
         for _ in range(groups):
-            question = self.random.choice(questions)
+            question = self.random.choice(terse if self.random.random() < 0.4 else questions)
             buttons = self._buttons(question)
-            if self.random.random() < 0.1:
+            if self.random.random() < 0.15:
                 buttons = (self.random.choice(self.random.choice(self.choices).options),)
                 question = follow_up("only_one", {}, question, buttons)
             frames = self.random.sample(self.frames["yesno"], 5)

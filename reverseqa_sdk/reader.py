@@ -19,6 +19,8 @@ from reverseqa_sdk.text.tokenizer import Tokenizer
 from reverseqa_sdk.text.windows import READ_TOKENS, SKIM_TOKENS, split_windows
 
 _FULL_STOPS = re.compile("[ .!。]+$")
+# The options of a yes/no question, as a slot's follow-up offers them.
+_YES_OR_NO = {"yes": Label.CHOSEN, "是": Label.CHOSEN, "no": Label.UNCHOSEN, "否": Label.UNCHOSEN}
 
 
 class Model(NamedTuple):
@@ -66,6 +68,8 @@ class Reader:
                 option = self._exact[name]
                 labels = [Label(place == option) for place in range(count)]
                 return _certain(labels, [Mention(option, 0, len(name), Kind.NAME)])
+            if name in _YES_OR_NO and count == 1:
+                return _certain([_YES_OR_NO[name]], [])
         if all(
             unicodedata.category(character)[0] in "PZ" or character in "~^|" for character in text
         ):

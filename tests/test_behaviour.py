@@ -41,6 +41,7 @@ CASES = {
     "no with a positive word": (BOOK, "that's not okay with me", "0"),
     "unsure with a positive word": (BOOK, "not so sure about it", "2"),
     "a request is no yes": (BOOK, "read me the first one once more", "2"),
+    "a terse question": (("是否预订？", None), "好啊，就要这间", "1"),
     "an amendment": (BOOK, "yes, but make it 3pm", "2"),
     "a polite Chinese no": (INVOICE, "不用啦，多谢", "0"),
     "an emoji with a skin tone": (BOOK, "👍🏿", "1"),

@@ -457,6 +457,7 @@ def test_a_mistaken_declaration_says_what_is_expected(declarations, message):
         (EXTRA, ["any is fine"], ("several_fit", EXTRAS)),
         (EXTRA, ["no bag and no insurance", "yes"], ("filled", ["meal"])),
         (CONFIRM, ["yes please"], ("filled", True)),
+        (attrs.evolve(CONFIRM, strict=True), ["hmm", "Yes."], ("filled", True)),
         (CONFIRM, ["yes, but make it 3pm"], ("unclear", [])),
         (ConfirmSlot("confirm", "确认预订吗？"), ["可以，不过改成下午三点"], ("unclear", [])),
     ],

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from reverseqa_sdk.text.mention import Kind, Mention
 from reverseqa_sdk.text.mentions import MentionFinder, sharers
 from reverseqa_sdk.text.names import split_units
-from reverseqa_sdk.text.tokenizer import END, START, Tokenizer, Tokens
+from reverseqa_sdk.text.tokenizer import END, START, UNKNOWN, Tokenizer, Tokens
 
 Array = NDArray[Any]
 
@@ -121,7 +121,17 @@ class Featuriser:
         )
 
     def reply(self, text: str) -> Reply:
-        return Reply(text, self._tokenizer(text), self._finder.find(text))
+        mentions, tokens = self._finder.find(text), Tokens([], [])
+        for piece, (start, end) in zip(*self._tokenizer(text), strict=True):
+            # To the network an unknown piece means an unknown language, which an emoji is not.
+            if (
+                piece != UNKNOWN
+                or any(map(str.isalnum, text[start:end]))
+                or any(mention.start < end and start < mention.end for mention in mentions)
+            ):
+                tokens.ids.append(piece)
+                tokens.spans.append((start, end))
+        return Reply(text, tokens, mentions)
 
     def turn(self, replies: Sequence[Reply]) -> TurnInputs:
         offset = len(self.context.question_index)
