@@ -106,8 +106,17 @@ def time_embedder(rows, folder):
     from transformers import AutoModel, AutoTokenizer
 
     pieces = AutoTokenizer.from_pretrained(EMBEDDER).backend_tokenizer
+
+    class Encoder(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.model = AutoModel.from_pretrained(EMBEDDER)
+
+        def forward(self, ids):
+            return self.model(input_ids=ids).last_hidden_state
+
     torch.onnx.export(
-        AutoModel.from_pretrained(EMBEDDER).eval(),
+        Encoder().eval(),
         (torch.tensor([pieces.encode("a cup of tea").ids]),),
         folder / "fp32.onnx",
         input_names=["ids"],

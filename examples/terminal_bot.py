@@ -97,7 +97,7 @@ def start(script: Script) -> Conversation:
         # The first cabin is the cheapest, so it is a safe reading of "any is fine".
         ChoiceSlot("cabin", ask["cabin"], options["cabin"], first_if_indifferent=True),
         ChoiceSlot("extras", ask["extras"], options["extras"], multiple=True, min_values=0),
-        ConfirmSlot("confirm", ask["confirm"], strict=True),
+        ConfirmSlot("confirm", ask["confirm"]),
     ]
     return Conversation(slots, ChoiceInferer())
 

@@ -5,7 +5,7 @@ import re
 
 import attrs
 
-from reverseqa_sdk.text.normalise import HAN
+from reverseqa_sdk.text.normalise import HAN, has_han
 
 DEFAULT_THRESHOLD = 0.9
 DOUBTFUL = 0.5  # the most confidence that a reply gets when we could not read all of it
@@ -23,15 +23,25 @@ def _line(values: tuple[float, float]) -> tuple[float, float]:
     return float(slope), float(intercept)
 
 
+def sort_of(text: str, options: int) -> str:
+    """Which of `Calibration`'s lines a reply falls under."""
+    if not options:
+        return "yes_no"
+    return f"{'chinese' if has_han(text) else 'english'}_{'list' if options > 2 else 'pair'}"
+
+
 @attrs.frozen
 class Calibration:
     """Platt scaling: a slope and an intercept on the log odds, for each sort of question."""
 
-    choice: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
     yes_no: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
+    chinese_pair: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
+    chinese_list: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
+    english_pair: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
+    english_list: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
 
-    def __call__(self, chance: float, yes_no: bool) -> float:
-        slope, intercept = self.yes_no if yes_no else self.choice
+    def __call__(self, chance: float, text: str, options: int) -> float:
+        slope, intercept = getattr(self, sort_of(text, options))
         return (1 + math.tanh((slope * log_odds(chance) + intercept) / 2)) / 2
 
 

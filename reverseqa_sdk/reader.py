@@ -84,7 +84,7 @@ class Reader:
         # One reply a run: int8 scales activations per tensor, so neighbours would sway a result.
         logits = self._model.backend.score(self._memory, self._featuriser.turn([reply]))
         decoded = decode(logits.labels[0], logits.shapes[0])
-        confidence = self._model.calibration(decoded.chance, yes_no=not self._question.names)
+        confidence = self._model.calibration(decoded.chance, reply.text, len(self._question.names))
         indifferent = decoded.labels.count(Label.CHOSEN) > 1 and logits.indifferent[0] > 0
         return Reading(decoded, confidence, bool(indifferent), reply.mentions)
 

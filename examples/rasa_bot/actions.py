@@ -22,7 +22,6 @@ class ValidateBookingForm(ChoiceFormValidationAction):
     # Questions and options come from the responses in domain.yml, in either language.
     slots = {  # noqa: RUF012
         "cabin": {"first_if_indifferent": True},  # "any is fine" gets the cheapest
-        "confirmed": {"strict": True},  # a yes leads to a payment
     }
 
     def name(self):

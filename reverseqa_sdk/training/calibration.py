@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import chain
 
+import attrs
 import numpy as np
 from tqdm import tqdm
 
-from reverseqa_sdk.confidence import DEFAULT_THRESHOLD, Calibration, log_odds
+from reverseqa_sdk.confidence import DEFAULT_THRESHOLD, Calibration, log_odds, sort_of
 from reverseqa_sdk.inferer import to_result
 from reverseqa_sdk.questions import parse_question
 from reverseqa_sdk.reader import Model, Reader, Reading
@@ -33,23 +35,14 @@ def read_all(backend: Backend, checkpoint: Checkpoint, rows: Sequence[Row]) -> l
 
 
 def fit_calibration(sets: Sequence[Sequence[tuple[Row, Reading]]]) -> Calibration:
-    pairs = [(row, reading) for each in sets for row, reading in each if reading.by_network]
-    lines = [
-        _logistic(
-            [
-                log_odds(reading.decoded.chance)
-                for row, reading in pairs
-                if yes_no != bool(row.options)
-            ],
-            [
-                reading.decoded.labels == row.labels
-                for row, reading in pairs
-                if yes_no != bool(row.options)
-            ],
-        )
-        for yes_no in (False, True)
-    ]
-    return Calibration(*lines)
+    scores: dict[str, list[float]] = {sort: [] for sort in attrs.fields_dict(Calibration)}
+    right: dict[str, list[bool]] = {sort: [] for sort in scores}
+    for row, reading in chain.from_iterable(sets):
+        if reading.by_network:
+            sort = sort_of(row.answer, len(row.options))
+            scores[sort].append(log_odds(reading.decoded.chance))
+            right[sort].append(reading.decoded.labels == row.labels)
+    return Calibration(**{sort: _logistic(scores[sort], right[sort]) for sort in scores})
 
 
 def _logistic(scores: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:
@@ -68,7 +61,7 @@ def measure_readings(
 ) -> dict[str, float | None]:
     results = []
     for row, reading in zip(rows, readings, strict=True):
-        confidence = calibration(reading.decoded.chance, yes_no=not row.options)
+        confidence = calibration(reading.decoded.chance, row.answer, len(row.options))
         fitted = reading._replace(confidence=confidence) if reading.by_network else reading
         text = normalise(row.answer)
         results.append(to_result(fitted, row.options, row.answer, text, DEFAULT_THRESHOLD))
