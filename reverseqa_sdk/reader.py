@@ -15,9 +15,11 @@ from reverseqa_sdk.results import Label
 from reverseqa_sdk.runtime.backend import Backend
 from reverseqa_sdk.text.features import Featuriser, Reply
 from reverseqa_sdk.text.mention import Kind, Mention
+from reverseqa_sdk.text.positions import is_only_a_place
 from reverseqa_sdk.text.tokenizer import Tokenizer
 from reverseqa_sdk.text.windows import READ_TOKENS, SKIM_TOKENS, split_windows
 
+_NEARLY = 0.97
 _FULL_STOPS = re.compile("[ .!。]+$")
 # The options of a yes/no question, as a slot's follow-up offers them.
 _YES_OR_NO = {"yes": Label.CHOSEN, "是": Label.CHOSEN, "no": Label.UNCHOSEN, "否": Label.UNCHOSEN}
@@ -75,6 +77,10 @@ class Reader:
         ):
             return _certain([Label.UNCERTAIN] * count, [])
         reply = self._featuriser.reply(text)
+        if len(reply.mentions) == 1 and is_only_a_place(_FULL_STOPS.sub("", text)):
+            [mention] = reply.mentions
+            if mention.kind == Kind.POSITION:
+                return _certain([Label(n == mention.option) for n in range(count)], [mention])
         reading = (
             self._read_long(reply) if len(reply.tokens.ids) > SKIM_TOKENS else self._run(reply)
         )
@@ -92,16 +98,18 @@ class Reader:
         """Skim every window, then read together the ones that bear on the question."""
         windows = [self._featuriser.reply(text) for text in split_windows(reply.text, reply.tokens)]
         relevance = [self._relevance(window) for window in windows]
-        bearing = [index for index, value in enumerate(relevance) if value > 0.3]
-        # The last window always counts: "on second thought, never mind" names nothing.
-        wanted = sorted({*bearing, len(windows) - 1}, reverse=True)
+        # Small talk that half seems to decide something would drown out the window that does.
+        bar = _NEARLY * max(relevance)
+        wanted = [index for index in reversed(range(len(windows))) if relevance[index] >= bar]
         kept: list[int] = []
         for index in wanted:
             if sum(len(windows[each].tokens.ids) for each in [*kept, index]) <= READ_TOKENS - 8:
                 kept.insert(0, index)
         condensed = self._featuriser.reply(" ".join(windows[index].text for index in kept))
         reading = self._run(condensed)._replace(mentions=reply.mentions)
-        return reading if len(kept) == len(wanted) else _doubted(reading)
+        # A later window may take it all back: "on second thought, never mind" names nothing.
+        settled = all(value < 0.5 for value in relevance[kept[-1] + 1 :])
+        return reading if settled and len(kept) == len(wanted) else _doubted(reading)
 
     def _relevance(self, window: Reply) -> float:
         """The chance that a window decides something; 1 if it names an option."""

@@ -83,6 +83,19 @@ def test_a_decision_is_found_anywhere_in_the_longest_reply(
     assert inferer.infer(*asked, " ".join(lines)).labels == (0, 1, 0)
 
 
+def test_a_long_reply_that_takes_its_pick_back_is_no_confident_pick(inferer):
+    filler = read_lines(ROOT / "en" / "filler.txt")[:30]
+    answer = " ".join(["Coffee for me.", *filler, "Actually, forget it, I don't want anything."])
+    result = inferer.infer(*DRINK, answer)
+    assert not (result.chosen and result.is_confident)
+
+
+@pytest.mark.parametrize("answer", ["The second one.", "option 2", "第二个", "最后一个"])
+def test_a_reply_that_is_only_a_place_is_certain(inferer, answer):
+    result = inferer.infer(*SIDES, answer)
+    assert (result.chosen, result.confidence) == (("Salad",), 1)
+
+
 def test_one_of_a_hundred_options_is_picked(inferer):
     options = [f"Locker {number}" for number in range(200, 300)]
     result = inferer.infer("Which locker?", options, "I'd like locker 287")

@@ -27,6 +27,15 @@ _POSITION = re.compile(
 )
 _FOLLOWS_HAN_NUMBER = re.compile(r"$|[^\w]|[和跟与或及到至吧啊呀呢号就了的都也不还]")
 _THROUGH = re.compile(r" ?(?:-|~|to|through|thru|到|至) ?(?:the )?")
+# A bare "first" or "middle" is left out: it may be a cabin or a seat that is not on the list.
+_ONLY_A_PLACE = re.compile(
+    rf"(?:the )?(?:{ORDINAL}|last) (?:one|option)|(?:option|选项) ?{NUMBER}"
+    rf"|(?:第{NUMBER}|最后一)[个项]"
+)
+
+
+def is_only_a_place(text: str) -> bool:
+    return _ONLY_A_PLACE.fullmatch(text) is not None
 
 
 def find_positions(text: str, count: int, bare_numbers: bool) -> Iterator[Mention]:

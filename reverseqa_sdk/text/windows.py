@@ -7,7 +7,7 @@ from reverseqa_sdk.text.tokenizer import Tokens
 
 READ_TOKENS = 192  # the most that the network reads in one pass
 SKIM_TOKENS = 128  # a longer reply is skimmed in windows first
-WINDOW_TOKENS = 48
+WINDOW_TOKENS = 24
 _BREAKS = [re.compile(pattern) for pattern in (r"[。!?]|\.(?= )", "[,;、]", ".(?= )")]
 
 
