@@ -76,7 +76,8 @@ def test_any_is_told_from_all(inferer, asked, answer, indifferent):
 def test_a_decision_is_found_anywhere_in_the_longest_reply(
     inferer, language, asked, decision, place
 ):
-    lines = read_lines(ROOT / language / "filler.txt")
+    filler = read_lines(ROOT / language / "filler.txt")
+    lines = [line for line in filler if not any(option in line for option in asked[1])]
     while len(" ".join([*lines, decision])) > 2000:
         lines.pop()
     lines.insert(int(place * len(lines)), decision)

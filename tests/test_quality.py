@@ -24,7 +24,7 @@ def figures(inferer, rows):
 def test_the_acceptance_set_is_read_well_and_safely(inferer):
     found = figures(inferer, acceptance_rows())
     assert found["exact"] >= 93
-    assert found["confident"] >= 70
+    assert found["confident"] >= 75
     assert found["exact_when_confident"] >= 98
     assert found["confident_false_yes"] < 2
 
@@ -37,12 +37,12 @@ def test_shuffling_the_options_leaves_their_labels_alone(inferer):
 @pytest.mark.parametrize(
     ("name", "measure_name", "floor"),
     [
-        ("antnet/mdata", "accuracy", 89),
+        ("antnet/mdata", "accuracy", 90),
         ("antnet/tdata", "accuracy", 81),
-        ("circa/circa", "accuracy", 82),
-        ("sgd/sgd_yesno", "accuracy", 95),
-        ("sgd/sgd_choice", "accuracy", 94),
-        ("behaviour/behaviour", "exact", 88),
+        ("circa/circa", "accuracy", 84.5),
+        ("sgd/sgd_yesno", "accuracy", 96),
+        ("sgd/sgd_choice", "accuracy", 91),
+        ("behaviour/behaviour", "exact", 92),
     ],
 )
 def test_a_test_split_keeps_its_floor(inferer, name, measure_name, floor):

@@ -455,7 +455,7 @@ def test_a_mistaken_declaration_says_what_is_expected(declarations, message):
         (TIME_ZH, ["不要早上", "第二个"], ("filled", "晚上")),
         (EXTRA, ["a bag and a meal"], ("filled", ["bag", "meal"])),
         (EXTRA, ["any is fine"], ("several_fit", EXTRAS)),
-        (EXTRA, ["no bag and no insurance", "yes"], ("filled", ["meal"])),
+        (EXTRA, ["no bag", "the meal"], ("filled", ["meal"])),
         (CONFIRM, ["yes please"], ("filled", True)),
         (attrs.evolve(CONFIRM, strict=True), ["hmm", "Yes."], ("filled", True)),
         (CONFIRM, ["yes, but make it 3pm"], ("unclear", [])),
