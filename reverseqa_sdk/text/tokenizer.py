@@ -19,15 +19,22 @@ class Tokenizer:
     def __init__(self, definition: str) -> None:
         """`definition` is the text of a tokenizer.json."""
         self.definition = definition
-        self._pieces = tokenizers.Tokenizer.from_str(definition)
-        self._space = self._pieces.token_to_id(WORD_START)
+        loaded = tokenizers.Tokenizer.from_str(definition)
+        # From 1.0 on, tokenizers encodes with a compiled object, and gives no offsets.
+        self._pieces = loaded.compile() if hasattr(loaded, "compile") else loaded
 
     def __call__(self, text: str) -> Tokens:
-        encoding = self._pieces.encode(text, add_special_tokens=False)
-        tokens = Tokens([], [])
-        for piece, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
+        ids = list(self._pieces.encode(text, add_special_tokens=False).ids)
+        spellings = [self._pieces.id_to_token(id_).replace(WORD_START, " ") for id_ in ids]
+        tokens, end = Tokens([], []), 0
+        for index, id_ in enumerate(ids):
             # A bare space opens nearly every Chinese text: it costs time and says nothing.
-            if piece != self._space:
-                tokens.ids.append(piece)
-                tokens.spans.append((start + (text[start] == " "), end))
+            if piece := spellings[index].lstrip(" "):
+                start = end + (text[end] == " ")
+                end = start + len(piece)
+                if id_ == UNKNOWN:  # a run of unknown characters, up to the next piece
+                    last = index + 1 == len(ids)
+                    end = len(text) if last else text.find(spellings[index + 1], start + 1)
+                tokens.ids.append(id_)
+                tokens.spans.append((start, end))
         return tokens
