@@ -1,6 +1,6 @@
 """Split normalised text into the encoder's word pieces."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import tokenizers
 
@@ -21,7 +21,7 @@ class Tokenizer:
         self.definition = definition
         loaded = tokenizers.Tokenizer.from_str(definition)
         # From 1.0 on, tokenizers encodes with a compiled object, and gives no offsets.
-        self._pieces = loaded.compile() if hasattr(loaded, "compile") else loaded
+        self._pieces: Any = loaded.compile() if hasattr(loaded, "compile") else loaded
 
     def __call__(self, text: str) -> Tokens:
         ids = list(self._pieces.encode(text, add_special_tokens=False).ids)
