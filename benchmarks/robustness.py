@@ -10,7 +10,7 @@ import random
 from pathlib import Path
 from statistics import fmean
 
-from corpus.sources import acceptance_rows
+from corpus.sources import acceptance_rows, product_names
 from reverseqa_sdk import ChoiceInferer, ConfirmSlot, Label
 from reverseqa_sdk.rows import Row, read_rows
 from reverseqa_sdk.text.mention import Kind
@@ -70,8 +70,7 @@ def similar_name_rows(count, seed=0):
     generator = random.Random(seed)
     for _ in range(count):
         question, recipe, joiner = generator.choice(CATALOGUES)
-        parts = itertools.product(*(part.split("|") for part in recipe.split(" + ")))
-        names = list(dict.fromkeys(joiner.join(filter(None, name)) for name in parts))
+        names = product_names(recipe, joiner)
         options = generator.sample(names, generator.randint(2, min(50, len(names))))
         pick = generator.choice(options)
         answer = generator.choice(PICKS[joiner]).format(pick)

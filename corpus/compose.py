@@ -300,9 +300,7 @@ class Composer:
             text = re.sub("[，。！]|[,.!](?= )", " " if chinese else "", text).replace("'", "")
         elif draw < 0.2:
             text = text.rstrip("?？") or text
-        elif (
-            draw < 0.23
-        ):  # most of these are pictures of things, and many are not in the vocabulary
+        elif draw < 0.23:  # a picture of a thing, often one that is not in the vocabulary
             text += self.random.choice(["", " "]) + chr(self.random.choice(_PICTURES))
         if self.random.random() >= padding:
             return (

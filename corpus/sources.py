@@ -68,13 +68,14 @@ def read_scenes(path: Path) -> Iterator[Scene]:
                 scene.options.append(name)
                 scene.paraphrases[name] = others
             elif code == "P":
-                scene.options += _products(rest, " " if path.parent.name == "en" else "")
+                scene.options += product_names(rest, " " if path.parent.name == "en" else "")
             else:
                 scene.replies.append(Written(code, *rest.split(" ", 1)))
         yield scene
 
 
-def _products(recipe: str, joiner: str) -> list[str]:
+def product_names(recipe: str, joiner: str) -> list[str]:
+    """Every name that a recipe such as "a|b + c|d" makes."""
     parts = itertools.product(*(part.split("|") for part in recipe.split(" + ")))
     return list(dict.fromkeys(joiner.join(filter(None, name)).strip() for name in parts))
 

@@ -1,6 +1,5 @@
 """Read the replies to one question: from normalised text to labels and a confidence."""
 
-import re
 import unicodedata
 from collections import Counter
 from functools import cached_property
@@ -15,12 +14,12 @@ from reverseqa_sdk.results import Label
 from reverseqa_sdk.runtime.backend import Backend
 from reverseqa_sdk.text.features import Featuriser, Reply
 from reverseqa_sdk.text.mention import Kind, Mention
+from reverseqa_sdk.text.normalise import without_full_stops
 from reverseqa_sdk.text.positions import is_only_a_place
 from reverseqa_sdk.text.tokenizer import Tokenizer
 from reverseqa_sdk.text.windows import READ_TOKENS, SKIM_TOKENS, split_windows
 
 _NEARLY = 0.97
-_FULL_STOPS = re.compile("[ .!。]+$")
 # The options of a yes/no question, as a slot's follow-up offers them.
 _YES_OR_NO = {"yes": Label.CHOSEN, "是": Label.CHOSEN, "no": Label.UNCHOSEN, "否": Label.UNCHOSEN}
 
@@ -65,7 +64,8 @@ class Reader:
 
     def read(self, text: str) -> Reading:
         count = len(self._question.names) or 1
-        for name in (text, _FULL_STOPS.sub("", text)):
+        bare = without_full_stops(text)
+        for name in (text, bare):
             if name in self._exact:
                 option = self._exact[name]
                 labels = [Label(place == option) for place in range(count)]
@@ -77,7 +77,7 @@ class Reader:
         ):
             return _certain([Label.UNCERTAIN] * count, [])
         reply = self._featuriser.reply(text)
-        if len(reply.mentions) == 1 and is_only_a_place(_FULL_STOPS.sub("", text)):
+        if len(reply.mentions) == 1 and is_only_a_place(bare):
             [mention] = reply.mentions
             if mention.kind == Kind.POSITION:
                 return _certain([Label(n == mention.option) for n in range(count)], [mention])

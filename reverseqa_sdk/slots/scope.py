@@ -5,7 +5,7 @@ import re
 from reverseqa_sdk.questions import Option, parse_question
 from reverseqa_sdk.text.mention import Kind, Mention
 from reverseqa_sdk.text.mentions import MentionFinder
-from reverseqa_sdk.text.normalise import normalise
+from reverseqa_sdk.text.normalise import normalise, without_full_stops
 from reverseqa_sdk.text.numerals import NUMBER, read_number
 
 Options = tuple[Option, ...]
@@ -29,7 +29,7 @@ def options_meant(answer: str, offered: Options, every: Options, multiple: bool)
     if not ruled_out:
         return offered
     whole_names = {(m.start, m.end) for m in ruled_out if m.kind == Kind.NAME}
-    if (0, len(text.rstrip(" .!。"))) in whole_names:
+    if (0, len(without_full_stops(text))) in whole_names:
         return every
     if whole_names & places:
         # "Option 1, please", once the option called "Option 1" is no longer the first.

@@ -28,6 +28,11 @@ def has_han(text: str) -> bool:
     return _HAN.search(text) is not None
 
 
+def without_full_stops(text: str) -> str:
+    """Normalised text less its closing marks, to tell whether it is exactly one option."""
+    return text.rstrip(" .!。")
+
+
 @cache
 def _simplifier() -> Any:
     import opencc
