@@ -25,6 +25,7 @@ class Row:
     indifferent: bool | None = None  # None where the data does not say
     kind: str | None = None
     teacher: tuple[float, ...] | None = None  # a teacher's chances of no, yes and unsure
+    generated: bool | None = None  # true for a row that `reverseqa augment` wrote
 
     def to_json(self) -> str:
         fields = attrs.asdict(self, filter=lambda _, value: value is not None)
@@ -64,6 +65,7 @@ def parse_row(line: str | bytes, labelled: bool) -> Row:
         indifferent if isinstance(indifferent, bool) else None,
         None if kind is None else str(kind),
         tuple(fields["teacher"]) if is_soft_label else None,
+        fields.get("generated") is True or None,
     )
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from reverseqa_sdk.errors import InvalidInputError
-from reverseqa_sdk.text.normalise import HAN
+from reverseqa_sdk.text.language import is_chinese, join_options
 
 _ENGLISH = {
     "unclear": "Sorry, I didn't catch that. Which should it be: {options}?",
@@ -31,7 +31,6 @@ _CHINESE = {
     "confirm": "抱歉，请明确回答是或否。{question}",
 }
 _FIELD = re.compile(r"\{(\w*)\}")
-_ENGLISH_FRAME = re.compile(r"[A-Z][a-z]* [^吗嗎呢吧您你请請哪是要]*\?")
 _FIELDS = ("question", "options", "minimum", "maximum")
 
 
@@ -66,23 +65,8 @@ def follow_up(
 
     `declared` holds all of the slot's options, so that the language holds as `options` shrinks.
     """
-    chinese = _is_chinese(question, declared or options)
-    comma, last = ("、", "还是") if chinese else (", ", " or ")
-    listed = last.join(filter(None, [comma.join(options[:-1]), *options[-1:]]))
+    chinese = is_chinese(question, declared or options)
+    listed = join_options(options, chinese, "还是" if chinese else " or ")
     values = dict(zip(_FIELDS, (question, listed, str(minimum), str(maximum)), strict=True))
     template = replaced.get(occasion, (_CHINESE if chinese else _ENGLISH)[occasion])
     return _FIELD.sub(lambda field: values[field[1]], template)
-
-
-def _is_chinese(question: str, options: Sequence[str]) -> bool:
-    """Go by the question's own words, since option names are often in the other language."""
-    own = question
-    for option in sorted(options, key=len, reverse=True):
-        own = own.replace(option, " ")
-    if _ENGLISH_FRAME.fullmatch(own.strip()):
-        return False  # "Order 宫保鸡丁?"
-    for text in (own, " ".join(options)):
-        characters, words = len(re.findall(f"[{HAN}]", text)), len(re.findall("[A-Za-z]+", text))
-        if characters or words:
-            return characters >= words or (characters > 0 and text.rstrip().endswith(("？", "。")))
-    return False
