@@ -36,9 +36,8 @@ class UCINet(nn.Module):
         self.architecture = architecture
         width = architecture.width
         self.embeddings = Embeddings(vocabulary, architecture.positions, width)
-        self.layers = nn.ModuleList(
-            Layer(width, architecture.heads) for _ in range(architecture.layers)
-        )
+        sizes = architecture.feed_forward or [4 * width] * architecture.layers
+        self.layers = nn.ModuleList(Layer(width, architecture.heads, size) for size in sizes)
         self.layers[: architecture.frozen_layers].requires_grad_(False)
         self.context_features = _silent(CONTEXT_FEATURES, width)
         self.token_features = _silent(TOKEN_FEATURES, width)
@@ -46,6 +45,16 @@ class UCINet(nn.Module):
         self.option_mentions = _silent(width, width)
         self.option_likeness = _silent(LIKENESS_FEATURES + width, width)
         self.fusion = Fusion(width, architecture.head_width, architecture.hops)
+
+    def run(
+        self,
+        batch: Sequence[tuple[ContextInputs, TurnInputs]],
+        noise: torch.Generator | None = None,
+        trace: list[Tensor] | None = None,
+    ) -> list[Scores]:
+        """Score the replies to each question. `trace` collects their states after each layer."""
+        contexts, turns = zip(*batch, strict=True)
+        return self.forward(self.remember(contexts, noise), turns, noise, trace)
 
     def remember(
         self, contexts: Sequence[ContextInputs], noise: torch.Generator | None = None
@@ -73,6 +82,7 @@ class UCINet(nn.Module):
         memories: Sequence[Memory],
         turns: Sequence[TurnInputs],
         noise: torch.Generator | None = None,
+        trace: list[Tensor] | None = None,
     ) -> list[Scores]:
         """Score all options of each question, for each of its replies, in one pass."""
         states = self._embed(turns)
@@ -86,6 +96,8 @@ class UCINet(nn.Module):
                 states = pack(sequences)
                 masks = [turn.upper_mask for turn in turns]
             states, _ = layer(states, masks, [memory.prefixes[depth] for memory in memories], noise)
+            if trace is not None:
+                trace.append(states)
         return list(map(self._score, memories, turns, likenesses, unpack(states, masks)))
 
     def _embed(self, inputs: Sequence[ContextInputs] | Sequence[TurnInputs]) -> Tensor:

@@ -9,6 +9,7 @@ class Architecture:
     lower_layers: int = 6  # layers before the options meet the reply
     frozen_layers: int = 0  # untrained layers at the bottom; features enter above them
     option_slots: int = 2  # an option's tokens are pooled into this many for the upper layers
+    feed_forward: tuple[int, ...] = attrs.field(default=(), converter=tuple)  # once pruned
     head_width: int = 192
     hops: int = 2
     # The rest must match the pretrained encoder.

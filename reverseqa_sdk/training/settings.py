@@ -42,6 +42,10 @@ class Settings:
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     english_words: str = "google-bert/bert-base-uncased"
     architecture: Architecture = attrs.field(factory=Architecture, converter=_architecture)
+    prune_to: int | None = attrs.field(  # feed-forward units a layer, as a mean
+        default=None, validator=attrs.validators.optional(attrs.validators.ge(32))
+    )
+    imitation_weight: float = attrs.field(default=0.0, converter=float)
     seed: int = 0
     threads: int = attrs.field(default=2, validator=_POSITIVE)
     replies_per_question: int = attrs.field(default=6, validator=_POSITIVE)

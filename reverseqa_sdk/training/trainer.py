@@ -21,7 +21,10 @@ from reverseqa_sdk.training.checkpoints import (
 )
 from reverseqa_sdk.training.losses import classification_loss, triplet_loss
 from reverseqa_sdk.training.optimiser import Gradients, Optimiser
+from reverseqa_sdk.training.pruning import Batch, imitation_loss, prune
 from reverseqa_sdk.training.settings import Settings
+
+_PRUNING_STEPS = 45
 
 
 def train(settings: Settings, run: Path, device: str = "cpu", stop_at: int | None = None) -> None:
@@ -37,6 +40,10 @@ def train(settings: Settings, run: Path, device: str = "cpu", stop_at: int | Non
     else:
         start = Checkpoint(*_starting_point(settings), settings, 0, {})
     steps = plan_steps(settings, start.tokenizer)
+    if settings.prune_to and not start.step:
+        sample = [_batch(start, blocks, "cpu") for blocks in steps[:_PRUNING_STEPS]]
+        start = start._replace(network=prune(start.network, sample, settings.prune_to))
+    original = _starting_point(settings)[0].to(device) if settings.imitation_weight else None
     optimiser = Optimiser(start.network.to(device), settings, start.moments)
     last = len(steps) if stop_at is None else min(stop_at, len(steps))
     bar = tqdm(range(start.step, last), initial=start.step, total=len(steps), unit="step")
@@ -48,7 +55,7 @@ def train(settings: Settings, run: Path, device: str = "cpu", stop_at: int | Non
             progress = (step + 0.5) / len(steps)
             shares = share_out(steps[step], settings.threads)
             first_seed = (settings.seed * len(steps) + step) * settings.threads
-            work = partial(_gradients, start, optimiser, device, progress)
+            work = partial(_gradients, start, original, optimiser, device, progress)
             losses, gradients = zip(
                 *pool.map(work, shares, range(first_seed, first_seed + len(shares))), strict=True
             )
@@ -73,8 +80,15 @@ def _starting_point(settings: Settings) -> tuple[UCINet, Tokenizer]:
     return load_network(folder), folder.tokenizer
 
 
+def _batch(run: Checkpoint, blocks: Sequence[Block], device: str) -> Batch:
+    slots = run.network.architecture.option_slots
+    inputs = [featurise(block.rows, run.tokenizer, slots) for block in blocks]
+    return [(to_tensors(context, device), to_tensors(turn, device)) for context, turn in inputs]
+
+
 def _gradients(
     run: Checkpoint,
+    original: UCINet | None,
     optimiser: Optimiser,
     device: str,
     progress: float,
@@ -83,10 +97,9 @@ def _gradients(
 ) -> tuple[float, Gradients]:
     network, settings = run.network, run.settings
     noise = torch.Generator(device).manual_seed(seed) if settings.dropout else None
-    slots = network.architecture.option_slots
-    inputs = [featurise(block.rows, run.tokenizer, slots) for block in blocks]
-    memories = network.remember([to_tensors(context, device) for context, _ in inputs], noise)
-    outputs = network(memories, [to_tensors(turn, device) for _, turn in inputs], noise)
+    batch = _batch(run, blocks, device)
+    states: list[torch.Tensor] = []
+    outputs = network.run(batch, noise, states)
     triplet_weight = settings.triplet_weight * (1 - progress)  # Eq. 18
     loss = torch.stack(
         [
@@ -95,6 +108,8 @@ def _gradients(
             for scores, block in zip(outputs, blocks, strict=True)
         ]
     ).sum()
+    if original:
+        loss = loss + settings.imitation_weight * imitation_loss(original, batch, outputs, states)
     # A fixed divisor gives a reply the same weight in every step.
     scaled = loss * 20 / settings.step_tokens
     parameters = optimiser.parameters
