@@ -1,11 +1,14 @@
-"""Read JSON Lines files of questions, replies and labels."""
+"""Read and write files of questions, replies and labels."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import attrs
 
+from reverseqa_sdk.cells import Options, is_blank, read_labels, read_options
 from reverseqa_sdk.errors import InvalidInputError
 from reverseqa_sdk.questions import (
     MAX_ANSWER_CHARACTERS,
@@ -14,6 +17,15 @@ from reverseqa_sdk.questions import (
     parse_question,
     plain_options,
 )
+from reverseqa_sdk.tables import check_keys, parse_json, read_records
+
+_COLUMNS = ("question", "options", "answer", "labels")
+_OTHER_NAMES = {
+    "question": ("questions", "prompt", "问题", "提问"),
+    "options": ("option", "choices", "选项"),
+    "answer": ("answers", "reply", "response", "回答", "回复"),
+    "labels": ("label", "标签", "标注"),
+}
 
 
 @attrs.frozen
@@ -26,47 +38,33 @@ class Row:
     kind: str | None = None
     teacher: tuple[float, ...] | None = None  # a teacher's chances of no, yes and unsure
     generated: bool | None = None  # true for a row that `reverseqa augment` wrote
+    group: str | None = None  # rows that share one stay together in a split or a resample
 
     def to_json(self) -> str:
         fields = attrs.asdict(self, filter=lambda _, value: value is not None)
         return json.dumps(fields, ensure_ascii=False)
 
 
+def read_rows(path: str | Path) -> list[Row]:
+    """Read labelled rows from JSON Lines, CSV or xlsx. An error names the file and the row."""
+    return _read(path, _COLUMNS)
+
+
+def read_questions(path: str | Path) -> list[Row]:
+    """As `read_rows`, but a row may lack its answer (then empty) and its labels (then `()`)."""
+    return _read(path, _COLUMNS[:2])
+
+
+def write_rows(path: str | Path, rows: Iterable[Row]) -> None:
+    Path(path).write_text("".join(row.to_json() + "\n" for row in rows), encoding="utf-8")
+
+
 def parse_row(line: str | bytes, labelled: bool) -> Row:
-    try:
-        fields = json.loads(line)
-    except json.JSONDecodeError as error:
-        raise InvalidInputError(
-            f"Not JSON ({error.msg}). Each line must hold one whole object, in UTF-8."
-        ) from error
-    except (ValueError, RecursionError) as error:
-        raise InvalidInputError("Not UTF-8 JSON. Save the file as UTF-8.") from error
-    required = ["question", "options", "answer"] + ["labels"] * labelled
-    if not isinstance(fields, dict) or not all(name in fields for name in required):
-        raise InvalidInputError(f"Expected an object with the keys {', '.join(required)}.")
-    options = plain_options(fields["options"])
-    parse_question(fields["question"], options)
-    answer = check_text("The answer", fields["answer"], MAX_ANSWER_CHARACTERS)
-    if not labelled:
-        return Row(fields["question"], options, answer)
-    labels, count = fields["labels"], len(options) or 1
-    if not (
-        isinstance(labels, list) and len(labels) == count and all(n in (0, 1, 2) for n in labels)
-    ):
-        raise InvalidInputError(f"labels must be a list of {count}, each 0, 1 or 2.")
-    # A user's own columns may have these names too, and hold something else.
-    indifferent, kind, teacher = map(fields.get, ("indifferent", "kind", "teacher"))
-    is_soft_label = isinstance(teacher, list) and [type(each) for each in teacher] == [float] * 3
-    return Row(
-        fields["question"],
-        options,
-        answer,
-        tuple(map(int, labels)),
-        indifferent if isinstance(indifferent, bool) else None,
-        None if kind is None else str(kind),
-        tuple(fields["teacher"]) if is_soft_label else None,
-        fields.get("generated") is True or None,
-    )
+    """One line of a JSON Lines stream. Its text is left as it is, since spans point into it."""
+    fields = parse_json(line)
+    check_keys(fields, _COLUMNS if labelled else _COLUMNS[:3])
+    asked = fields["question"], plain_options(fields["options"]), fields["answer"]
+    return _row(*asked, fields, labelled)
 
 
 def numbered_lines(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
@@ -76,18 +74,56 @@ def numbered_lines(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
             yield number, line
 
 
-def read_rows(path: str | Path) -> list[Row]:
-    """Read labelled rows. An error names the file and the line."""
+def _read(path: str | Path, required: Sequence[str]) -> list[Row]:
+    optional = [*_COLUMNS, "kind", "group"]
     rows = []
-    for number, line in numbered_lines(Path(path).read_bytes().splitlines()):
+    for place, fields in read_records(path, required, optional=optional, other_names=_OTHER_NAMES):
+        question, answer = _trimmed(fields["question"]), _trimmed(fields.get("answer"))
+        if answer is None and "answer" not in required:
+            answer = ""
+        labelled = "labels" in required or not is_blank(fields.get("labels"))
         try:
-            rows.append(parse_row(line, labelled=True))
+            if question == "":
+                raise InvalidInputError("The question is empty. Repeat it in each of its rows.")
+            rows.append(_row(question, read_options(fields["options"]), answer, fields, labelled))
         except InvalidInputError as error:
-            raise InvalidInputError(f"{path}, line {number}: {error}") from error
-    if not rows:
-        raise InvalidInputError(f"{path} has no rows.")
+            raise InvalidInputError(f"{place}: {error}") from error
     return rows
 
 
-def write_rows(path: str | Path, rows: Iterable[Row]) -> None:
-    Path(path).write_text("".join(row.to_json() + "\n" for row in rows), encoding="utf-8")
+def _trimmed(value: Any) -> Any:
+    """JSON text is trimmed as cells are, so that every format gives the same rows."""
+    return value.strip() if isinstance(value, str) else value
+
+
+def _row(
+    question: Any, options: Options, answer: Any, fields: Mapping[str, Any], labelled: bool
+) -> Row:
+    parse_question(question, options)
+    check_text("The answer", answer, MAX_ANSWER_CHARACTERS)
+    labels = read_labels(fields["labels"], options) if labelled else ()
+    return Row(question, options, answer, labels, **_details(fields))
+
+
+def _details(fields: Mapping[str, Any]) -> dict[str, Any]:
+    # A user's own columns may have these names too, and hold something else.
+    details: dict[str, Any] = {}
+    for name in "kind", "group":
+        if not is_blank(value := fields.get(name)):
+            details[name] = str(value).strip()
+    if isinstance(indifferent := _decoded(fields.get("indifferent")), bool):
+        details["indifferent"] = indifferent
+    if _decoded(fields.get("generated")) is True:
+        details["generated"] = True
+    teacher = _decoded(fields.get("teacher"))
+    if isinstance(teacher, list) and [type(each) for each in teacher] == [float] * 3:
+        details["teacher"] = tuple(teacher)
+    return details
+
+
+def _decoded(value: Any) -> Any:
+    """The JSON value that a cell spells, where Excel's TRUE counts as true."""
+    if value and isinstance(value, str):
+        with suppress(InvalidInputError):
+            return parse_json(value.lower())
+    return value

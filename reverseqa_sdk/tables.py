@@ -191,7 +191,7 @@ def _csv_rows(name: str, text: str, separator: str) -> Iterator[tuple[int, Seque
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            yield number, [_unguarded(cell.strip()) for cell in cells]
+            yield number, list(map(_clean, cells))
     except csv.Error as error:
         raise InvalidInputError(
             f"{name}, row {number + 1}: A quote is unclosed or misplaced, or a cell is huge "
@@ -199,7 +199,11 @@ def _csv_rows(name: str, text: str, separator: str) -> Iterator[tuple[int, Seque
         ) from error
 
 
-def _unguarded(text: str) -> str:
+def _clean(cell: Cell) -> Cell:
+    """A cell less its outer spaces, and less the apostrophe that keeps it from being a formula."""
+    if isinstance(cell, Unreadable):
+        return cell
+    text = cell.strip()
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
@@ -208,9 +212,7 @@ def _workbook_records(name: str, content: bytes, columns: _Columns) -> Iterator[
     sheets = read_sheets(name, content)
     for title, grid in sheets.items():
         rows = [
-            (number, [cell.strip() if isinstance(cell, str) else cell for cell in cells])
-            for number, cells in enumerate(grid, 1)
-            if any(cells)
+            (number, list(map(_clean, cells))) for number, cells in enumerate(grid, 1) if any(cells)
         ]
         if len(sheets) == 1:
             yield from _records(name, rows, columns, ragged=True)
