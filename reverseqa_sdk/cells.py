@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -68,11 +69,13 @@ def _options_in(cell: str) -> Options:
 
 
 def _listed(cell: str) -> Any:
-    for parse in json.loads, ast.literal_eval:  # pandas writes a list as Python does
-        try:
-            return parse(cell)
-        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-            continue
+    with suppress(ValueError, RecursionError):
+        return json.loads(cell)
+    # pandas writes a list as Python does. NumPy leaves out the commas, and Python would then
+    # join the items into one.
+    if not re.search(r"""["']\s+["']""", cell):
+        with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            return ast.literal_eval(cell)
     raise InvalidInputError(
         f'{_shown(cell)} is not a JSON list. Write ["tea", "coffee"], or tea | coffee.'
     )

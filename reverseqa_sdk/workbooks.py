@@ -94,7 +94,9 @@ def _text(cell: Any) -> Cell:
             f"holds a date or time ({value}), as Excel makes of 1-2 or 9:30. "
             "Format the column as Text and type the value again."
         )
-    return f"{100 * value:.15g}%" if "%" in cell.number_format else f"{value:.15g}"
+    if "%" in cell.number_format:
+        return f"{100 * value:.15g}%"
+    return str(value) if isinstance(value, int) else f"{value:.15g}"
 
 
 def _mark_uncalculated(rows: list[list[Cell]], values: Any, formulas: Any) -> None:
