@@ -25,6 +25,12 @@ class Turn:
     def value(self) -> Any:
         return self.outcome.value
 
+    @property
+    def side_answer(self) -> str | None:
+        """The answer to the customer's own question, to say before `prompt`."""
+        answer = self.outcome.side_answer
+        return None if answer is None else answer.text
+
 
 class Conversation:
     """Cheap to build: make one for each customer, or for each turn from a saved `state`."""
@@ -36,8 +42,13 @@ class Conversation:
         state: Mapping[str, Any] | None = None,
         *,
         events: Mapping[str, str] | None = None,
+        knowledge: Any = None,
     ) -> None:
+        """`knowledge` goes to every slot that has none of its own."""
         self.slots = _by_name(slots)
+        for name, slot in self.slots.items():
+            if knowledge is not None and not slot.knowledge:
+                self.slots[name] = attrs.evolve(slot, knowledge=knowledge)
         self.events = EventNames({} if events is None else events, self.slots)
         self._inferer = inferer
         self.values: dict[str, Any] = {}

@@ -41,10 +41,13 @@ class ReplyReader(ValidationAction, ABC):
     slots: Declarations = ()
     ignored_intents: Collection[str] = ("cancel", "stop")
     inferer: ChoiceInferer | None = None
+    knowledge: Any = None  # for every slot that has none of its own
 
     def __init__(self) -> None:
         # A mistyped setting or a missing model should stop the start, not a conversation.
-        _by_name(self.slots)
+        declared = [each for each in _by_name(self.slots).values() if isinstance(each, Mapping)]
+        for knowledge in (self.knowledge, *(each.get("knowledge") for each in declared)):
+            ConfirmSlot("check", "", knowledge=knowledge)  # loads its files, which stay cached
         if self.inferer is None:
             self.inferer = _bundled_inferer()
 
@@ -73,6 +76,8 @@ class ReplyReader(ValidationAction, ABC):
         if question is None or outcome is None:
             return await super().run(dispatcher, tracker, domain)
         name = question.name
+        if outcome.side_answer:
+            dispatcher.utter_message(text=outcome.side_answer.text)
         if outcome.filled:
             tracker.add_slots([SlotSet(name, outcome.value)])
             return await super().run(dispatcher, tracker, domain)
@@ -144,7 +149,10 @@ class ReplyReader(ValidationAction, ABC):
         if is_click and (value := question.accept(value)) is not None:
             return Outcome(question.name, Status.FILLED, value)
         inferer = self.inferer or _bundled_inferer()
-        return question.slot().resolve(inferer, None if is_click else text, question.prompt.state)
+        slot = question.slot()
+        if self.knowledge is not None and not slot.knowledge:
+            slot = attrs.evolve(slot, knowledge=self.knowledge)
+        return slot.resolve(inferer, None if is_click else text, question.prompt.state)
 
 
 def latest_intent(tracker: Tracker) -> str | None:

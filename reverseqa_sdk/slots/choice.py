@@ -45,19 +45,30 @@ class ChoiceSlot(Slot):
     def _most(self) -> int:
         return self.max_values or (len(self.options) if self.multiple else 1)
 
-    def _read(self, inferer: ChoiceInferer, answer: str | None, progress: Progress) -> Outcome:
+    def _offered(self, progress: Progress) -> Options | None:
+        """None if the options changed since the follow-up, and its positions with them."""
         by_text = {option.text: option for option in self.options}
         if not by_text.keys() >= set(progress.options):
-            # The options changed since the follow-up was asked, and its positions with them.
+            return None
+        return tuple(by_text[text] for text in progress.options) or self.options
+
+    def _question_for(self, options: Options) -> str:
+        return self.question if options == self.options else self._word("narrowed", options)
+
+    def _ask_again(self, progress: Progress) -> Outcome:
+        offered = self._offered(progress) or self.options
+        return Outcome(self.name, Status.SIDE_QUESTION, None, offered, self._question_for(offered))
+
+    def _read(self, inferer: ChoiceInferer, answer: str | None, progress: Progress) -> Outcome:
+        offered = self._offered(progress)
+        if offered is None:
             return self._ask(Status.UNCLEAR, self.options, None)
-        offered = tuple(by_text[text] for text in progress.options) or self.options
         if answer is None:
             return self._ask(Status.UNCLEAR, offered, None)
         asked = options_meant(answer, offered, self.options, self.multiple)
         if asked is None:
             return self._ask(Status.UNCLEAR, self.options, None)
-        question = self.question if asked == self.options else self._word("narrowed", asked)
-        result = inferer.infer(question[:MAX_QUESTION_CHARACTERS], asked, answer)
+        result = inferer.infer(self._question_for(asked)[:MAX_QUESTION_CHARACTERS], asked, answer)
         if not result.is_confident or set(result.labels) == {Label.UNCERTAIN}:
             return self._ask(Status.UNCLEAR, offered, result)
         labelled = list(zip(asked, result.labels, strict=True))

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from enum import Enum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from reverseqa_sdk.errors import InvalidInputError
 from reverseqa_sdk.questions import Option
 from reverseqa_sdk.results import ChoiceResult
+
+if TYPE_CHECKING:
+    from reverseqa_sdk.knowledge import Answer
 
 STATE_VERSION = 1
 State = Mapping[str, Any]
@@ -20,6 +23,7 @@ class Status(str, Enum):
     NARROWED = "narrowed"
     DECLINED = "declined"
     UNCLEAR = "unclear"
+    SIDE_QUESTION = "side_question"
 
 
 @attrs.frozen
@@ -34,6 +38,7 @@ class Outcome:
     state: dict[str, Any] | None = None  # JSON; pass it back with the reply to `follow_up`
     exhausted: bool = False  # the attempts are used up: hand over instead of asking again
     result: ChoiceResult | None = None  # None where the message was not given to the inferer
+    side_answer: "Answer | None" = None  # to the customer's own question: say it first
 
     @property
     def filled(self) -> bool:

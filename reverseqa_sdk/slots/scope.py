@@ -1,6 +1,7 @@
 """Which list a reply to a narrowed question is about: the shorter one, or the whole one."""
 
 import re
+from functools import lru_cache
 
 from reverseqa_sdk.questions import Option, parse_question
 from reverseqa_sdk.text.mention import Kind, Mention
@@ -10,6 +11,7 @@ from reverseqa_sdk.text.numerals import NUMBER, read_number
 
 Options = tuple[Option, ...]
 _PLACES = (Kind.POSITION, Kind.INDEX)
+_finder = lru_cache(maxsize=64)(MentionFinder)
 
 
 def options_meant(answer: str, offered: Options, every: Options, multiple: bool) -> Options | None:
@@ -20,7 +22,7 @@ def options_meant(answer: str, offered: Options, every: Options, multiple: bool)
     if offered == every:
         return offered
     text = normalise(answer).text
-    mentions = MentionFinder(parse_question("", every).names).find(text)
+    mentions = _finder(parse_question("", every).names).find(text)
     places = {(m.start, m.end) for m in mentions if _may_be_place(m, text, len(offered))}
     # A bare "9" is an hour of the morning, but it does not bring the morning back.
     naming = [m for m in mentions if m.kind not in _PLACES and _bare_number(m, text) is None]
