@@ -1,6 +1,7 @@
 """Book a flight in a terminal: python examples/terminal_bot.py [--language zh]
 
 The dialogue is that of Table 1 in the UCINet paper, with a question about extras added.
+Ask "how much is business class?" or "how much baggage can I bring?" at any point.
 """
 
 import argparse
@@ -9,8 +10,9 @@ import sys
 
 import attrs
 
-from reverseqa_fsm import Conversation
+from reverseqa_fsm import Conversation, Turn
 from reverseqa_sdk import ChoiceInferer, ChoiceSlot, ConfirmSlot, Option, ReverseQAError
+from reverseqa_sdk.knowledge import Entry, Fact, FactBase, Faq
 
 # (state, event): next state. Any other event stays put and asks its follow-up question.
 TRANSITIONS = {
@@ -35,6 +37,8 @@ class Script:
     questions: dict[str, str]
     options: dict[str, list[str]]
     lines: dict[str, str]
+    facts: list[Fact]
+    faq: list[Entry]
 
 
 ENGLISH = Script(
@@ -61,6 +65,25 @@ ENGLISH = Script(
         "gave_up": "Sorry, we couldn't settle that, so nothing was booked. Please call our desk.",
         "left": "Goodbye. Nothing was booked.",
     },
+    facts=[
+        Fact("economy class", "price", "$180"),
+        Fact("business class", "price", "$520"),
+        Fact("first class", "price", "$940"),
+        Fact("checked bag", "price", "$30"),
+        Fact("meal", "price", "$12.50"),
+        Fact("travel insurance", "price", "$8"),
+    ],
+    faq=[
+        Entry(
+            [
+                "How much baggage can I bring?",
+                "What is the baggage allowance?",
+                "How many bags can I take?",
+            ],
+            "You can bring one cabin bag of up to 8 kg. A checked bag may weigh 23 kg.",
+        ),
+        Entry(["Can I get a refund?", "Is the ticket refundable?"], "Refunds are free for a day."),
+    ],
 )
 CHINESE = Script(
     questions={
@@ -86,6 +109,21 @@ CHINESE = Script(
         "gave_up": "抱歉，没能确认您的选择，没有为您预订。请联系人工客服。",
         "left": "再见，没有为您预订。",
     },
+    facts=[
+        Fact("经济舱", "价格", "1280元"),
+        Fact("商务舱", "价格", "3680元"),
+        Fact("头等舱", "价格", "6600元"),
+        Fact("托运行李", "价格", "200元"),
+        Fact("机上餐食", "价格", "88元"),
+        Fact("旅行保险", "价格", "50元"),
+    ],
+    faq=[
+        Entry(
+            ["可以带多少行李？", "行李额是多少？", "能带几件行李？"],
+            "可以随身带一件8公斤以内的行李，托运行李每件限重23公斤。",
+        ),
+        Entry(["可以退票吗？", "退票怎么办理？"], "订票后一天内可以免费退票。"),
+    ],
 )
 
 
@@ -99,7 +137,8 @@ def start(script: Script) -> Conversation:
         ChoiceSlot("extras", ask["extras"], options["extras"], multiple=True, min_values=0),
         ConfirmSlot("confirm", ask["confirm"]),
     ]
-    return Conversation(slots, ChoiceInferer())
+    knowledge = [FactBase(script.facts), Faq(script.faq)]
+    return Conversation(slots, ChoiceInferer(), knowledge=knowledge)
 
 
 def summary(script: Script, conversation: Conversation) -> str:
@@ -119,6 +158,12 @@ def chat(script: Script) -> None:
     def say(text: str | None) -> None:
         print(script.lines["bot"], text, sep="")
 
+    def listen() -> Turn:
+        turn = conversation.reply(input(script.lines["you"]))
+        if turn.side_answer:
+            say(turn.side_answer)
+        return turn
+
     conversation = start(script)
     say(script.lines["hello"])
     state = "departure"
@@ -126,10 +171,10 @@ def chat(script: Script) -> None:
         if state == "confirm":
             say(summary(script, conversation))
         say(conversation.ask(state))
-        turn = conversation.reply(input(script.lines["you"]))
+        turn = listen()
         while (state, turn.event) not in TRANSITIONS:
             say(turn.prompt)
-            turn = conversation.reply(input(script.lines["you"]))
+            turn = listen()
         state = TRANSITIONS[state, turn.event]
     say(script.lines[state])
     if state == "booked":

@@ -96,3 +96,29 @@ def test_end_of_input_at_the_confirmation_books_nothing():
     output = talk("en", ["evening", "economy class", "meal"])
     assert "Would you like to book it?" in output
     assert output.endswith("\nBot: Goodbye. Nothing was booked.\n")
+
+
+@pytest.mark.parametrize(
+    ("language", "replies", "answers", "asked"),
+    [
+        (
+            "en",
+            "evening|how much is business?|how much luggage can I bring?|how much?|"
+            "business class|meal|yes",
+            ["business class, price: $520.", "23 kg", "first class, price: $940."],
+            "Would you like economy class, business class or first class?",
+        ),
+        (
+            "zh",
+            "晚上|商务舱多少钱？|能带多少行李？|多少钱？|商务舱|机上餐食|是",
+            ["商务舱的价格：3680元。", "23公斤", "头等舱的价格：6600元。"],
+            "请问您偏向于经济舱、商务舱还是头等舱？",
+        ),
+    ],
+    ids=["en", "zh"],
+)
+def test_price_and_baggage_questions_are_answered_in_mid_form(language, replies, answers, asked):
+    output = talk(language, replies.split("|"))
+    assert booking(output) == {"departure": "evening", "cabin": "business", "extras": ["meal"]}
+    turns = output.split(asked)[1:-1]
+    assert [answer in turn for answer, turn in zip(answers, turns, strict=True)] == [True] * 3

@@ -1,10 +1,14 @@
 """The flight-booking bot's actions. `ValidateBookingForm` is all that free-text replies need."""
 
+from pathlib import Path
+
 from rasa_sdk import Action, Tracker
 from rasa_sdk.events import ActiveLoop, AllSlotsReset, SlotSet
 
 from reverseqa_rasa import ChoiceFormValidationAction
+from reverseqa_sdk.knowledge import FactBase, Faq
 
+HERE = Path(__file__).parent
 CHINESE = {
     "morning": "早上出发",
     "afternoon": "下午出发",
@@ -23,6 +27,8 @@ class ValidateBookingForm(ChoiceFormValidationAction):
     slots = {  # noqa: RUF012
         "cabin": {"first_if_indifferent": True},  # "any is fine" gets the cheapest
     }
+    # Answers "how much is business class?" in mid-form. The question's words pick the language.
+    knowledge = (FactBase.load(HERE / "facts.csv"), Faq.load(HERE / "faq.csv"))
 
     def name(self):
         return "validate_booking_form"

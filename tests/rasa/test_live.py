@@ -36,6 +36,8 @@ def rasa(tmp_path_factory):
         (bot / folder).mkdir()
         (bot / name).rename(bot / folder / name)
         shutil.copy(HERE / "outside_forms" / name, bot / folder / f"outside_{name}")
+    for name in ("facts.csv", "faq.csv"):
+        (bot / name).rename(bot / "actions" / name)
     shutil.copy(HERE / "outside_forms" / "rules.yml", bot / "data" / "outside_rules.yml")
 
     command = [os.path.abspath(RASA_PYTHON), "-m", "rasa"]
@@ -223,3 +225,23 @@ def test_a_custom_mapping_fills_its_slot_but_rasa_drops_its_follow_up(customer):
     customer.say("/order_snack")
     customer.click(1)
     assert customer.slots == {"snack": "fruit"}
+
+
+@pytest.mark.parametrize(
+    ("language", "answers"),
+    [
+        ("en", {"How much is business class?": "$520", "How much luggage can I bring?": "23 kg"}),
+        ("zh", {"商务舱多少钱？": "3680元", "能带多少行李？": "23公斤"}),
+    ],
+    ids=["en", "zh"],
+)
+def test_price_and_baggage_questions_are_answered_in_mid_form(customer, language, answers):
+    customer.say(START[language])
+    [asked] = customer.click(0)
+    for question in [*answers] * 2:  # more than the slot has attempts
+        answer, again = customer.say(question)
+        assert answers[question] in answer
+        assert again == asked
+        assert customer.slots == {"departure": "morning", "requested_slot": "cabin"}
+    customer.click(1)
+    assert customer.slots["cabin"] == "business"
