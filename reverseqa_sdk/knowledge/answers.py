@@ -27,7 +27,8 @@ def check_list(what: str, items: Any, limit: int) -> tuple[Any, ...]:
         raise InvalidInputError(f"The {what} must be a list, not {type(items).__name__}.")
     listed = tuple(islice(items, limit + 1))
     if not listed or len(listed) > limit:
-        raise InvalidInputError(f"Give from 1 to {limit:,} {what}.")
+        count = "too many" if listed else "no"
+        raise InvalidInputError(f"There are {count} {what}. Give from 1 to {limit:,}.")
     return listed
 
 

@@ -188,6 +188,11 @@ class Enquirer:
         return found.pop()
 
 
+def fold(name: str) -> str:
+    """Rows typed as "Tea" and as "tea " are about one thing."""
+    return name.strip().casefold()
+
+
 def _pair(
     clause: _Stretch, subjects: Sequence[Match], attributes: Sequence[Match]
 ) -> Iterator[tuple[Match, list[Match]]]:
@@ -218,7 +223,7 @@ def _blank(text: str, matches: Sequence[Match]) -> str:
 
 def _one(names: Sequence[str], message: str) -> str:
     """Of subjects that differ only in form, the one that the message spells."""
-    spelt = names if len(names) == 1 else [name for name in names if name in message]
+    spelt = names if len(names) == 1 else [name for name in names if name in fold(message)]
     if len(spelt) != 1:
         raise Doubt
     return spelt[0]

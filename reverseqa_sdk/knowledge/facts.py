@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reverseqa_sdk.errors import InvalidInputError
 from reverseqa_sdk.knowledge.answers import Answer, Fact, check_list, check_name
-from reverseqa_sdk.knowledge.enquirer import Doubt, Enquirer
+from reverseqa_sdk.knowledge.enquirer import Doubt, Enquirer, fold
 from reverseqa_sdk.knowledge.files import read_facts
 from reverseqa_sdk.questions import (
     MAX_ALIASES,
@@ -31,8 +31,9 @@ class FactBase:
             raise InvalidInputError("Each fact must be a Fact(subject, attribute, value).")
         self._held: dict[str, dict[str, list[Fact]]] = {}
         for fact in dict.fromkeys(self.facts):
-            self._held.setdefault(fact.subject, {}).setdefault(fact.attribute, []).append(fact)
-        attributes = {fact.attribute for fact in self.facts}
+            own = self._held.setdefault(fold(fact.subject), {})
+            own.setdefault(fold(fact.attribute), []).append(fact)
+        attributes = {name for own in self._held.values() for name in own}
         self._enquirer = Enquirer(self._held, _checked(aliases or {}, attributes))
 
     @classmethod
@@ -59,10 +60,12 @@ def _checked(aliases: Aliases, attributes: set[str]) -> dict[str, list[str]]:
         raise InvalidInputError(
             "aliases must map attributes to lists, such as {'price': ['fare']}."
         )
-    if unknown := [name for name in aliases if name not in attributes]:
+    if unknown := [name for name in aliases if fold(str(name)) not in attributes]:
         raise InvalidInputError(f"There are aliases for {unknown[0]!r}, but no fact has it.")
     return {
-        name: [check_name("An alias", each) for each in check_list("aliases", given, MAX_ALIASES)]
+        fold(name): [
+            check_name("An alias", each) for each in check_list("aliases", given, MAX_ALIASES)
+        ]
         for name, given in aliases.items()
     }
 

@@ -21,7 +21,9 @@ def read_entries(path: str | Path) -> Iterator[Entry]:
 
 def read_facts(path: str | Path) -> Iterator[Fact]:
     """A row with no value says that the subject lacks the attribute."""
-    records = (each for each in _read(path, _FACT) if each.fields["value"] not in ("", None))
+    records = [each for each in _read(path, _FACT) if each.fields["value"] not in ("", None)]
+    if not records:
+        raise InvalidInputError(f"{path} has no row with a value.")
     return (_build(Fact, record, _FACT) for record in records)
 
 

@@ -123,6 +123,12 @@ def test_the_reply_names_what_it_states():
     assert copy.answer("森林公园的门票和电话？").text == "森林公园的门票：30；电话：010-4。"
 
 
+def test_rows_typed_in_another_case_are_about_the_same_thing():
+    rows = [Fact("Tea", "Price", "1"), Fact("tea ", "size", "2")]
+    facts = FactBase(rows, aliases={"price": ["damage"]})
+    assert facts.answer("damage and size of TEA?").sources == tuple(rows)
+
+
 def test_subjects_that_differ_only_in_form_need_their_own_spelling():
     facts = FactBase([Fact("A-1", "phone", "1"), Fact("A 1", "phone", "2")])
     assert facts.answer("phone of A-1?").sources == (Fact("A-1", "phone", "1"),)
