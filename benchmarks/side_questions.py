@@ -1,4 +1,4 @@
-"""Measure FAQ and fact look-up: python benchmarks/side_questions.py --data FOLDER
+"""Measure FAQ and fact look-up: python -m benchmarks.side_questions --data FOLDER
 
 FOLDER holds faq.jsonl, facts.jsonl and their queries (docs/side-questions.md). `--minilm` needs
 the train extra, and downloads that model from the Hugging Face hub.
