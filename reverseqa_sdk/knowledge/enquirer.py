@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from reverseqa_sdk.knowledge.asking import CLAUSE_END, asks, nouns, topic_words
 from reverseqa_sdk.knowledge.phrases import Match, Phrases
+from reverseqa_sdk.knowledge.vocabulary import short_names, sorts_of_subject
 from reverseqa_sdk.questions import Option, parse_question
 from reverseqa_sdk.text.mention import Kind, Mention
 from reverseqa_sdk.text.mentions import MentionFinder, sharers
@@ -31,7 +32,7 @@ _BRANCH = re.compile(
     rf" ?\(|(?![的这那吧])[{HAN}\d]{{1,6}}?[店馆园厅院站]| (?:in|at|on|near) |(?: -)? \d"
 )
 # Once a subject is named, "this shop" brings no topic of its own.
-_POINTER = re.compile(
+_POINTER = (
     rf"(?:[这那][个家间座款]|该)(?:[{HAN}]{{1,3}}?(?=的|是|属于|\W|$)|[{HAN}]{{0,2}})"
     r"|\b(?:this|that) place\b"
 )
@@ -40,6 +41,7 @@ _AMOUNT = re.compile(
     r"how much (?!(?:is|are|was|do|does|for|would|will|it|they)\b|.* (?:is|are)\W*$)"
 )
 _KEYWORDS_ONLY = re.compile(r"(?:\W|\b(?:the|of|for|and)\b|[的和])*")  # "price of economy"
+_PARTING = re.compile("[我你您是把去问吗呢啊呀吧]|知道|多少|什么")
 _MOST_MATCHES = 20
 _BLANK = "\x01"  # normalised text has no control characters
 
@@ -65,6 +67,15 @@ class _Stretch(NamedTuple):
     def holds(self, matches: Sequence[Match]) -> list[Match]:
         return [each for each in matches if 0 <= each.start - self.start < len(self.text)]
 
+    def around(self, subject: Match, attributes: Sequence[Match]) -> "_Stretch":
+        """Less the Chinese that grammar parts from the matches, and so cannot change them."""
+        first, last = subject.start - self.start, max(subject, *attributes).end - self.start
+        leads = self.holds([subject]) and subject < min(attributes)
+        before = [match.end() for match in _PARTING.finditer(self.text, 0, first if leads else 0)]
+        after = _PARTING.search(self.text, last)
+        start = max(before, default=0)
+        return _Stretch(self.start + start, self.text[start : after.start() if after else None])
+
     def topics(self) -> list[str]:
         return nouns(self.text)
 
@@ -78,7 +89,8 @@ class Enquirer:
         self._subjects, self._attributes, self._general = Phrases(), Phrases(), Phrases()
         for subject in held:
             self._subjects.add(subject, subject)
-        for attribute in dict.fromkeys(name for names in held.values() for name in names):
+        attributes = dict.fromkeys(name for names in held.values() for name in names)
+        for attribute in attributes:
             for name in (attribute, *aliases.get(attribute, ())):
                 self._attributes.add(name, attribute)
         for words, names in _GENERAL.items():
@@ -87,6 +99,13 @@ class Enquirer:
                 self._general.add(phrase, phrase)
                 if meant and not self._attributes.get(phrase):
                     self._attributes.add(phrase, *meant)
+        sorts = sorts_of_subject(held)
+        self._pointer = re.compile("|".join([_POINTER, *sorted(sorts)]))
+        self._short: set[str] = set()
+        for word, attribute in short_names(attributes, sorts):
+            if not self._attributes.get(word) and not self._general.get(word):
+                self._attributes.add(word, attribute)
+                self._short.add(word)
 
     def enquire(self, message: str, options: Sequence[Option]) -> tuple[list[Pair], float]:
         """The pairs, and the share of the message that they account for. Raises `Doubt`."""
@@ -99,19 +118,23 @@ class Enquirer:
         if not asks(unnamed) and not _KEYWORDS_ONLY.fullmatch(rest):
             raise Doubt
         whole = _Stretch(
-            0, _POINTER.sub(lambda it: _BLANK * len(it[0]), rest) if subjects else rest
+            0, self._pointer.sub(lambda it: _BLANK * len(it[0]), rest) if subjects else rest
         )
         pairs: list[Pair] = []
         for clause in whole.split(CLAUSE_END):
             if not clause.holds(attributes):
                 continue
-            if clause.topics() and not asks(unnamed[clause.start :][: len(clause.text)]):
+            short = all(text[m.start : m.end] in self._short for m in clause.holds(attributes))
+            if (short or clause.topics()) and not asks(unnamed[clause.start :][: len(clause.text)]):
                 continue  # "in case I have to phone"
             about = clause.holds(subjects) or self._implied(whole, clause, subjects, options)
             for match, wanted in _pair(clause, about, attributes):
                 subject = _one(match.names, message)
                 # "The hotel's phone" brings nothing new to the subject "Park Hotel".
-                if not set(clause.topics()) <= set(topic_words(normalise(subject).text)):
+                said = {text[each.start : each.end] for each in wanted}
+                # Anything has a price and a place, so there any stray word may be the real topic.
+                near = clause if any(map(self._general.get, said)) else clause.around(match, wanted)
+                if not set(near.topics()) <= set(topic_words(normalise(subject).text)):
                     raise Doubt
                 pairs.append((subject, self._attribute(subject, wanted, text)))
         matched = sum(each.end - each.start for each in subjects + attributes)
@@ -120,6 +143,10 @@ class Enquirer:
     def _match(self, text: str, options: Sequence[Option]) -> tuple[list[Match], list[Match]]:
         subjects = list(self._subjects.find(text))
         attributes = [m for m in self._attributes.find(text) if not _is_amount(m, text)]
+        # "Hotel address" must not take the end of the name "Lake Hotel", and leave "Lake".
+        attributes = [
+            m for m in attributes if not any(s.start < m.start < s.end < m.end for s in subjects)
+        ]
         # Only an option may be named in part, by its place or with a typo. Among thousands of
         # subjects, a name that is nearly right is often another's.
         mentions = _finder(parse_question("", options).names).find(text) if options else []

@@ -18,6 +18,11 @@ TABLE = {
     "面馆(东单店)": {"电话": "010-2", "地址": "东单1号"},
     "面馆(西单店)": {"电话": "010-3"},
     "森林公园": {"门票": "30", "电话": "010-4"},
+    "老茶馆": {"营业时间": "9:00", "人均消费": "80"},
+    **{f"{number}号酒店": {"电话": f"010-5{number}"} for number in range(9)},
+    "东方酒店": {"评分": "4.1"},
+    "快捷酒店(西站店)": {"评分": "3.9"},
+    "亚朵": {"评分": "4.8"},
     "商务舱": {"价格": "3680元"},
 }
 FACTS = FactBase(
@@ -53,6 +58,10 @@ def values(question, options=()):
         ("面馆（西单店）的电话是多少？", ["010-3"]),
         ("麵館東單店在哪，電話是多少", ["东单1号", "010-2"]),
         ("我想去森林公园玩，你知道这个景点的门票价格吗？", ["30"]),
+        ("老茶馆什么时间营业，人均多少？", ["9:00", "80"]),
+        ("我想到老茶馆消费，营业时间是？", ["9:00"]),
+        ("就住亚朵吧，酒店的评分是多少？", ["4.8"]),
+        ("出发前想先问森林公园的电话是多少好提前预约", ["010-4"]),
         ("面馆(东单店)和面馆(西单店)的电话分别是什么", ["010-2", "010-3"]),
     ],
 )
@@ -80,6 +89,11 @@ def test_a_question_gets_the_facts_that_it_asks_for(question, expected):
         "面馆(西单店)的地址是什么？",
         "面馆(西单店)的电话和地址是什么？",
         "how much is Park Hotel?",
+        "森林公园附近医院的电话是多少？",
+        "我想去森林公园，出租车是什么电话？",
+        "森林公园的电话和传真是多少？",
+        "加行李的话去商务舱多少钱？",
+        "老茶馆有营业执照吗？",
         "how much is wifi in business class?",
         "how much is a meal in business class?",
         "what's the baggage price in business class?",
@@ -121,6 +135,12 @@ def test_the_reply_names_what_it_states():
     assert FACTS.answer("how much is a meal?").text == "For meal, price: 4.50."
     copy = pickle.loads(pickle.dumps(FACTS))
     assert copy.answer("森林公园的门票和电话？").text == "森林公园的门票：30；电话：010-4。"
+
+
+def test_an_alias_does_not_take_the_end_of_a_name():
+    rows = [Fact("静湖", "地址", "1"), Fact("静湖酒店", "地址", "2")]
+    facts = FactBase(rows, aliases={"地址": ["酒店的地址"]})
+    assert facts.answer("静湖酒店的地址是什么？").sources == (rows[1],)
 
 
 def test_rows_typed_in_another_case_are_about_the_same_thing():

@@ -18,7 +18,7 @@ def test_the_faq_keeps_its_floors():
     assert found["answers right"] >= 90
 
 
-@pytest.mark.parametrize(("aliases", "floor"), [(None, 78), (ALIASES, 87)])
+@pytest.mark.parametrize(("aliases", "floor"), [(None, 86), (ALIASES, 87)])
 def test_the_facts_keep_their_floors(aliases, floor):
     found = fact_figures(FOLDER, "test", aliases)
     assert found["right"] >= floor
