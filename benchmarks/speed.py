@@ -1,182 +1,141 @@
-"""Time each interface, and two neural peers, on one thread: python -m benchmarks.speed
+"""Every speed and memory figure in one run: python -m benchmarks.speed [--rows FILE]
 
-Every contender reads the same choice rows: the corpus's acceptance set, or `--rows FILE`.
-`--peers` needs the train extra, and downloads the peers from the Hugging Face hub.
+It needs the bench extra, and downloads the neural peers from the Hugging Face hub.
 """
 
 import argparse
-import asyncio
-import itertools
+import json
 import subprocess
 import sys
-import tempfile
-import time
-from functools import cache
+from collections import defaultdict
 from pathlib import Path
 from statistics import fmean, median
 
-import numpy as np
+from benchmarks import interfaces, peers, workloads
+from benchmarks.interfaces import clock, warmed
+from corpus.sources import acceptance_rows
+from reverseqa_sdk import ChoiceInferer
+from reverseqa_sdk.rows import read_rows
 
-from corpus.sources import ROOT, acceptance_rows, read_lines
-from reverseqa_sdk import ChoiceInferer, ChoiceSlot
-from reverseqa_sdk.rows import Row, read_rows
-from reverseqa_sdk.runtime.onnx_backend import open_session
-
-EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-ENTAILER = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
-
-
-def clock(call, *arguments, **keywords):
-    start = time.perf_counter()
-    value = call(*arguments, **keywords)
-    return 1000 * (time.perf_counter() - start), value
+_ROUND = 40  # contenders take turns at this many rows, so that a slow minute is shared
+_SLOW_STRIDE = 10
 
 
-def report(name, read, rows, warm=True):
-    """Print the median time of `read(row)`, and how often it gives the row's labels."""
-    times, right = [], []
-    for row in rows:
-        if warm:  # the question has been seen before, but this reply has not
-            read(Row(row.question, row.options, "hello there"))
-        elapsed, labels = clock(read, row)
-        times.append(elapsed)
-        right.append(labels == row.labels)
-    accuracy = f"{100 * fmean(right):5.1f}% exact" if labels else ""
-    print(f"{name:42} {median(times):8.2f} ms  {accuracy}", flush=True)
+def show(name, *cells):
+    print(f"{name:52}", *cells, sep="  ", flush=True)
 
 
-def time_interfaces(inferer, rows):
-    def infer(row):
-        return inferer.infer(row.question, row.options, row.answer).labels
-
-    loop, numbers, slot = asyncio.new_event_loop(), itertools.count(), cache(ChoiceSlot)
-
-    def ainfer(row):
-        return loop.run_until_complete(inferer.ainfer(row.question, row.options, row.answer)).labels
-
-    def new_question(row):
-        inferer.infer(f"{next(numbers)}. {row.question}", row.options, row.answer)
-
-    def resolve(row):
-        slot("slot", row.question, row.options).resolve(inferer, row.answer)
-
-    report("infer", infer, rows)
-    report("infer, new question", new_question, rows, warm=False)
-    report("ainfer", ainfer, rows)
-    report("ChoiceSlot.resolve", resolve, rows)
-    elapsed, _ = clock(
-        ChoiceInferer().infer_batch, [(r.question, r.options, r.answer) for r in rows]
-    )
-    print(f"{'infer_batch, mean for a reply':42} {elapsed / len(rows):8.2f} ms")
-
-    filler = read_lines(ROOT / "en" / "filler.txt")
-    for count, length in [(2, 20), (10, 20), (100, 20), (2, 200), (2, 2000), (100, 2000)]:
-        options = tuple(f"Locker {number}" for number in range(200, 200 + count))
-        answers = [" ".join([*filler[n : n + 60], "locker 201"])[-length:] for n in range(15)]
-        sized = [Row("Which locker?", options, answer) for answer in answers]
-        report(f"infer, {count} options, {length} characters", lambda r: infer(r) and None, sized)
+def contenders(rows, arguments):
+    inferer = ChoiceInferer(arguments.model_dir)
+    readers = {
+        "reverseqa infer": lambda r: inferer.infer(r.question, r.options, r.answer).labels,
+        "Sentence embedding, fp32": peers.nearest_embedding(arguments.cache, "fp32"),
+        "Sentence embedding, int8": peers.nearest_embedding(arguments.cache, "int8"),
+        "Zero-shot NLI": peers.zero_shot_entailment(),
+        "Bot Framework": peers.bot_framework(),
+        "rapidfuzz": peers.fuzzy_matching(),
+    }
+    results = defaultdict(list)
+    for start in range(0, len(rows), _ROUND):
+        for name, read in readers.items():
+            some = rows[start : start + _ROUND]
+            for row in some[::_SLOW_STRIDE] if "NLI" in name else warmed(read, some):
+                elapsed, labels = clock(read, row)
+                results[name].append((elapsed, 100 * (labels == row.labels)))
+    points = {}
+    for name, pairs in results.items():
+        times, right = zip(*pairs, strict=True)
+        points[name] = median(times), fmean(right)
+        show(name, f"{median(times):8.3f} ms", f"{fmean(right):.1f}% exact of {len(right):,}")
+    if arguments.plot:
+        plot(points, arguments.plot)
 
 
-def time_commands(rows):
-    stream = "".join(row.to_json() + "\n" for row in rows).encode()
-    command = ["-m", "reverseqa_sdk", "infer"]
-    for name, arguments, lines in [
-        ("import numpy", ["-c", "import numpy"], b""),
-        ("import reverseqa_sdk", ["-c", "import reverseqa_sdk"], b""),
-        ("reverseqa infer, English", [*command, "-q", "Book it?", "-a", "go ahead"], b""),
-        (
-            "reverseqa infer, Chinese",
-            [*command, "-q", "喝什么？", "-o", "茶", "水", "-a", "不要茶"],
-            b"",
-        ),
-        (f"reverseqa infer, {len(rows)} lines", command, stream),
-    ]:
-        run = [sys.executable, *arguments]
-        times = [
-            clock(subprocess.run, run, input=lines, capture_output=True, check=True)[0]
-            for _ in range(1 if lines else 5)
-        ]
-        print(f"{name:42} {median(times):8.0f} ms")
+def plot(points, path):
+    from matplotlib.figure import Figure
 
-
-def time_embedder(rows, folder):
-    """The option nearest to the reply, with the options' vectors cached."""
-    import torch
-    from onnxruntime.quantization import quantize_dynamic
-    from transformers import AutoModel, AutoTokenizer
-
-    pieces = AutoTokenizer.from_pretrained(EMBEDDER).backend_tokenizer
-
-    class Encoder(torch.nn.Module):
-        def __init__(self):
-            super().__init__()
-            self.model = AutoModel.from_pretrained(EMBEDDER)
-
-        def forward(self, ids):
-            return self.model(input_ids=ids).last_hidden_state
-
-    torch.onnx.export(
-        Encoder().eval(),
-        (torch.tensor([pieces.encode("a cup of tea").ids]),),
-        folder / "fp32.onnx",
-        input_names=["ids"],
-        dynamic_axes={"ids": {1: "tokens"}},
-        dynamo=False,
-    )
-    quantize_dynamic(folder / "fp32.onnx", folder / "int8.onnx", op_types_to_quantize=["MatMul"])
-    for precision in ("fp32", "int8"):
-        session = open_session(folder / f"{precision}.onnx", threads=1)
-
-        def embed(text, session=session):
-            vector = session.run(None, {"ids": np.array([pieces.encode(text).ids])})[0][0].mean(0)
-            return vector / np.linalg.norm(vector)
-
-        vectors = cache(lambda options: np.stack([embed(str(option)) for option in options]))
-        report(
-            f"nearest sentence embedding, {precision}",
-            lambda row: one_hot(vectors(row.options) @ embed(row.answer)),  # noqa: B023
-            rows,
+    figure = Figure(figsize=(7, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for name, point in points.items():
+        axes.scatter(*point, s=60, color="#c2410c" if "reverseqa" in name else "#475569")
+        below = "int8" in name
+        axes.annotate(
+            name, point, (0, -16 if below else 9), textcoords="offset points", ha="center"
         )
+    axes.set(xscale="log", ylim=(0, 100), ylabel="Replies exactly right, %")
+    axes.set_xlabel("Median time for a reply on one thread, ms")
+    axes.margins(x=0.12)
+    axes.grid(alpha=0.25)
+    figure.savefig(path, dpi=120, metadata={"Software": None})
 
 
-def time_entailer(rows):
-    """Zero-shot: the option whose choice the exchange entails most."""
-    import torch
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
-    torch.set_num_threads(1)
-    tokenizer = AutoTokenizer.from_pretrained(ENTAILER)
-    model = AutoModelForSequenceClassification.from_pretrained(ENTAILER, dtype=torch.float32)
-
-    @torch.inference_mode()
-    def read(row):
-        premises = [f"{row.question} {row.answer}"] * len(row.options)
-        claims = [f"I choose {option}." for option in row.options]
-        logits = model(**tokenizer(premises, claims, padding=True, return_tensors="pt")).logits
-        return one_hot(logits.softmax(1)[:, model.config.label2id["entailment"]].numpy())
-
-    report(f"zero-shot NLI, {len(rows)} rows", read, rows, warm=False)
+def calls(rows, arguments):
+    some = rows[: len(rows) // 5]
+    for name, total, outside in (*interfaces.python_calls(some), *interfaces.samples(rows[::12])):
+        show(name, f"{total:8.2f} ms", "" if outside is None else f"{outside:.2f} outside infer")
+    show("Rasa webhook, over HTTP", f"{interfaces.rasa_webhook(some):8.2f} ms")
 
 
-def one_hot(scores):
-    return tuple(int(place == scores.argmax()) for place in range(len(scores)))
+def sizes(rows, arguments):
+    inferer, lengths = ChoiceInferer(arguments.model_dir), (5, 20, 50, 200, 500, 2000)
+    show("infer in ms, for characters:", *(f"{length:7}" for length in lengths))
+    for language in ("en", "zh"):
+        for options in (2, 10, 100):
+            cells = []
+            for length in lengths:
+                items = workloads.sized(language, options, length, 8 if length > 100 else 22)
+                cells.append(median([clock(inferer.infer, *item)[0] for item in items][1:]))
+            show(f"{language}, {options} options", *(f"{cell:7.1f}" for cell in cells))
+
+
+def python(*arguments, lines=b""):
+    command = [sys.executable, *map(str, arguments)]
+    return clock(subprocess.run, command, input=lines, capture_output=True, check=True)
+
+
+def start_up(rows, arguments):
+    infer = ("-m", "reverseqa_sdk", "infer")
+    commands = {
+        **{f"import {m}": ("-c", f"import {m}") for m in ("numpy", "onnxruntime", "reverseqa_sdk")},
+        "reverseqa infer, English": (*infer, "-q", "Book it?", "-a", "go ahead"),
+        "reverseqa infer, Chinese": (*infer, "-q", "几位？", "-o", "2位", "3位", "-a", "我们三个"),
+    }
+    for name, command in commands.items():
+        show(name, f"{median(python(*command)[0] for _ in range(7)):8.0f} ms")
+    stream = "".join(row.to_json() + "\n" for row in rows).encode()
+    for threads in (1, 2):
+        elapsed, _ = python(*infer, "--threads", threads, lines=stream)
+        show(f"reverseqa infer --threads {threads}, {len(rows):,} lines", f"{elapsed:8.0f} ms")
+
+
+def volume(rows, arguments):
+    jobs = [("batch", count, threads) for count in (100, 5000) for threads in (1, 2)]
+    jobs += [
+        ("batch", arguments.most, 2),
+        ("questions", arguments.most, 50),
+        ("questions", 2000, 1),
+    ]
+    for job in [*jobs, ("limits",)]:
+        figures = json.loads(python("-m", "benchmarks.workloads", *job)[1].stdout)
+        show(" ".join(map(str, job)), *(f"{key} {value:.0f}" for key, value in figures.items()))
 
 
 def main():
+    parts = {part.__name__: part for part in (contenders, calls, sizes, start_up, volume)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=Path, metavar="FILE")
-    parser.add_argument("--peers", action="store_true")
+    parser.add_argument("--rows", type=Path, metavar="FILE", help="default: the acceptance set")
+    parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts))
+    parser.add_argument("--plot", type=Path, metavar="PNG")
+    parser.add_argument("--model-dir", help="for the contenders and the sizes")
+    parser.add_argument("--most", type=int, default=100_000, help="the largest batch")
+    parser.add_argument("--cache", type=Path, default=Path("runs/peers"))
     arguments = parser.parse_args()
     rows = read_rows(arguments.rows) if arguments.rows else acceptance_rows()
     # A reply that is exactly an option skips the network, and would flatter us.
-    rows = [row for row in rows if row.options and row.answer not in row.options]
-    rows = rows[:: max(1, len(rows) // 500)]
-    time_interfaces(ChoiceInferer(), rows)
-    time_commands(rows)
-    if arguments.peers:
-        with tempfile.TemporaryDirectory() as folder:
-            time_embedder(rows, Path(folder))
-        time_entailer(rows[::10])
+    fresh = {row.answer: row for row in rows if row.options and row.answer not in row.options}
+    rows = sorted(fresh.values(), key=lambda row: row.question)
+    for name in arguments.only:
+        parts[name](rows, arguments)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corpus import public
 from corpus.compose import Composer
-from corpus.sources import LANGUAGES, acceptance_rows, written_rows
+from corpus.sources import LANGUAGES, ROOT, acceptance_rows, read_frames, written_rows
 from reverseqa_sdk.rows import Row, read_rows, write_rows
 
 
@@ -27,13 +27,24 @@ def own_sets(split: str, groups: int, seed: int) -> dict[str, list[Row]]:
         add("framed_choice", composer.framed_choices(groups))
         add("framed_choice", composer.small_talk(groups // 25))
         add("framed_yesno", composer.framed_confirmations(groups // 3))
+        composer = Composer(language, split, seed, clean=True)
+        add("clean_choice", _sensible(composer.framed_choices(groups)))
+        add("clean_yesno", _sensible(composer.framed_confirmations(groups // 5)))
     return sets
+
+
+def _sensible(rows: Iterable[Row]) -> Iterator[Row]:
+    return (row for row in rows if row.kind not in ("foreign", "gibberish", "long"))
 
 
 def public_sets(folder: Path, seed: int) -> Iterator[tuple[str, list[Row]]]:
     mdata = public.with_narrowing(read_rows(folder / "antnet/mdata.train.jsonl"))
     yield "mdata.train", mdata
     yield "mdata_transformed.train", list(public.transformed(mdata, random.Random(seed)))
+    frames = [read_frames(path) for path in sorted((ROOT / "en" / "frames").glob("*.txt"))]
+    general = " ".join(frame.text for each in frames for frame in each)
+    circa = read_rows(folder / "circa/circa.train.jsonl")
+    yield "circa_general.train", public.in_the_words_of(general, circa)
     confirmations = read_rows(folder / "sgd/sgd_yesno.train.jsonl")
     yield "sgd_yesno.train", public.without_amendments(confirmations)
 

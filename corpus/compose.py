@@ -95,7 +95,9 @@ def _as_buttons(row: Row, buttons: tuple[str, ...]) -> Row:
 
 
 class Composer:
-    def __init__(self, language: str, split: str, seed: int) -> None:
+    def __init__(self, language: str, split: str, seed: int, clean: bool = False) -> None:
+        """`clean` rows, for the generator to imitate, have no noise and give names in full."""
+        self.clean = clean
         self.language = language
         self.random = random.Random(f"{language} {split} {seed}")
         self.choices = domain_scenes(language, "choice", split)
@@ -139,7 +141,7 @@ class Composer:
 
     def _buttons(self, question: str) -> tuple[str, ...]:
         """Now and then a yes/no question comes with its two answers as options."""
-        if self.random.random() > 0.12:
+        if self.clean or self.random.random() > 0.12:
             return ()
         choices = _BUTTONS[self.language]
         return self.random.choice(choices if _is_offer(question) else choices[:2])
@@ -257,6 +259,8 @@ class Composer:
             )
             if len(position) > 2 or not any(clash.search(each) for each in names):
                 return position
+        if self.clean:
+            return name
         if draw < 0.27 and scene.paraphrases.get(name):
             return self.random.choice(scene.paraphrases[name])
         if draw > 0.8:
@@ -293,6 +297,8 @@ class Composer:
 
     def noisy(self, text: str, padding: float) -> str:
         """Change the form but not the meaning: a typo, punctuation, small talk around it."""
+        if self.clean:
+            return text
         chinese, draw = self.language == "zh", self.random.random()
         if draw < 0.06 and len(text) > (6 if chinese else 12):
             text = references.with_typo(text, self.random)

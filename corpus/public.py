@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import attrs
@@ -13,12 +13,20 @@ _CHANGE = re.compile(
     r"(?i)\b(?:but|however|though)\b(?!.*\b(?:what|how|where|who|which|tell|ask|does|do they|is it"
     r"|is there|know|address|phone)\b)|\b(?:change|instead|make (?:it|that))\b"
 )
+_WORD = re.compile("[a-z']+")
 _POSITION = re.compile("第|前|后|中间|最后")
 
 
 def without_amendments(rows: Sequence[Row]) -> list[Row]:
     """Drop the "yes, but change X" rows that SGD labels as a yes."""
     return [row for row in rows if not (row.labels == (1,) and _CHANGE.search(row.answer))]
+
+
+def in_the_words_of(text: str, rows: Sequence[Row]) -> list[Row]:
+    """Keep the short replies that use only words which `text` uses again and again."""
+    counts = Counter(_WORD.findall(text.lower()))
+    replies = ((row, _WORD.findall(row.answer.lower())) for row in rows)
+    return [row for row, words in replies if len(words) < 8 and all(counts[w] > 4 for w in words)]
 
 
 def with_narrowing(rows: Sequence[Row]) -> list[Row]:

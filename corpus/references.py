@@ -10,9 +10,9 @@ import cn2an
 import jieba
 from pypinyin import lazy_pinyin
 
-from reverseqa_sdk.text.names import pinyin
 from reverseqa_sdk.text.normalise import has_han
 from reverseqa_sdk.text.numerals import CARDINALS, ORDINALS
+from reverseqa_sdk.text.pinyin import pinyin
 
 
 def by_position(place: int, count: int, language: str, style: int) -> str:

@@ -4,14 +4,16 @@ The network scores the shape of the answer and each option's label. A label tupl
 of its shape, times its share among the tuples of that shape.
 """
 
+import math
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-import numpy as np
-
 from reverseqa_sdk.results import Label
 from reverseqa_sdk.text.features import Array
+
+# Within one shape: each option's chance of the label, the likeliest options, and their chance.
+Spread = tuple[list[float], set[int], float]
 
 
 class Shape(IntEnum):
@@ -25,7 +27,7 @@ class Shape(IntEnum):
 
 class Decoded(NamedTuple):
     labels: tuple[Label, ...]
-    probabilities: Array  # [options, 3]
+    probabilities: tuple[tuple[float, float, float], ...]
     chance: float  # that all labels are right, before calibration
 
 
@@ -45,45 +47,56 @@ def shape_of(labels: Sequence[int]) -> Shape | None:
 
 
 def decode(label_logits: Array, shape_logits: Array) -> Decoded:
-    logits = label_logits.astype(np.float64)
+    # Plain floats: on a handful of options they are several times as fast as arrays.
+    logits = label_logits.tolist()
     count = len(logits)
-    shapes = _softmax(shape_logits[: possible_shapes(count)].astype(np.float64))
-    probabilities = np.tile(shapes[:3], (count, 1))
-    candidates = [(shapes[label], np.full(count, label)) for label in Label]
-
-    def add(shape: Shape, label: Label, marginals: Array, best: Array, share: float) -> None:
-        probabilities[:, label] += shapes[shape] * marginals
-        probabilities[:, Label.UNCHOSEN] += shapes[shape] * (1 - marginals)
-        candidates.append((shapes[shape] * share, best * label))
-
-    odds = logits - logits[:, [Label.UNCHOSEN]]
-    if count > 1:
-        picks = _softmax(odds[:, Label.CHOSEN])
-        add(Shape.ONE, Label.CHOSEN, picks, np.arange(count) == picks.argmax(), picks.max())
-    if count > 2:
-        add(Shape.SEVERAL, Label.CHOSEN, *_proper_subset(odds[:, Label.CHOSEN]))
-        add(Shape.NARROWED, Label.UNCERTAIN, *_proper_subset(odds[:, Label.UNCERTAIN]))
+    shapes = _softmax(shape_logits.tolist()[: possible_shapes(count)])
+    probabilities = [shapes[:3] for _ in logits]
+    candidates = [(shapes[label], (label,) * count) for label in _LABELS]
+    for shape, label, spread in _MIXED[: len(shapes) - 3]:
+        marginals, best, share = spread([each[label] - each[0] for each in logits])
+        for chances, marginal in zip(probabilities, marginals, strict=True):
+            chances[label] += shapes[shape] * marginal
+            chances[0] += shapes[shape] * (1 - marginal)
+        labels = tuple(label if place in best else Label.UNCHOSEN for place in range(count))
+        candidates.append((shapes[shape] * share, labels))
     chance, labels = max(candidates, key=lambda candidate: candidate[0])
-    return Decoded(tuple(map(Label, labels.tolist())), probabilities.clip(0, 1), float(chance))
+    clipped = tuple((min(a, 1.0), min(b, 1.0), min(c, 1.0)) for a, b, c in probabilities)
+    return Decoded(labels, clipped, chance)
 
 
-def _proper_subset(log_odds: Array) -> tuple[Array, Array, float]:
-    """Independent coins, given that at least two come up and at least one does not.
+def _one(log_odds: list[float]) -> Spread:
+    picks = _softmax(log_odds)
+    return picks, {picks.index(max(picks))}, max(picks)
 
-    Returns each coin's chance, the likeliest outcome and the chance of that outcome.
-    """
+
+def _proper_subset(log_odds: list[float]) -> Spread:
+    """Independent coins, given that at least two come up and at least one does not."""
     # Clipped so that the subtractions below keep their precision.
-    odds = np.exp(log_odds.clip(-12, 12))
-    chances = odds / (1 + odds)
-    nothing, everything = np.prod(1 - chances), np.prod(chances)
-    allowed = 1 - nothing * (1 + odds.sum()) - everything
-    best = np.zeros(len(odds), bool)
-    size = min(max(np.count_nonzero(odds > 1), 2), len(odds) - 1)
-    best[np.argsort(-log_odds)[:size]] = True
-    share = np.prod(np.where(best, chances, 1 - chances)) / allowed
-    return (chances - nothing * odds - everything) / allowed, best, min(float(share), 1.0)
+    odds = [math.exp(min(max(each, -12), 12)) for each in log_odds]
+    chances = [each / (1 + each) for each in odds]
+    nothing, everything = math.prod(1 - each for each in chances), math.prod(chances)
+    allowed = 1 - nothing * (1 + sum(odds)) - everything
+    size = min(max(sum(each > 1 for each in odds), 2), len(odds) - 1)
+    best = set(sorted(range(len(odds)), key=log_odds.__getitem__, reverse=True)[:size])
+    share = math.prod(p if place in best else 1 - p for place, p in enumerate(chances)) / allowed
+    marginals = [
+        min(max((chance - nothing * each - everything) / allowed, 0.0), 1.0)
+        for chance, each in zip(chances, odds, strict=True)
+    ]
+    return marginals, best, min(share, 1.0)
 
 
-def _softmax(logits: Array) -> Array:
-    weights = np.exp(logits - logits.max())
-    return np.asarray(weights / weights.sum())
+def _softmax(logits: list[float]) -> list[float]:
+    highest = max(logits)
+    weights = [math.exp(logit - highest) for logit in logits]
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+_LABELS = tuple(Label)
+_MIXED = (
+    (Shape.ONE, Label.CHOSEN, _one),
+    (Shape.SEVERAL, Label.CHOSEN, _proper_subset),
+    (Shape.NARROWED, Label.UNCERTAIN, _proper_subset),
+)

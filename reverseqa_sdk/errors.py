@@ -1,6 +1,6 @@
 """Every error that the SDK raises."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -18,6 +18,14 @@ class ModelError(ReverseQAError):
 
 class UnavailableError(ReverseQAError):
     """The call needs an optional dependency or a device that is not there."""
+
+
+class GenerationError(ReverseQAError):
+    """Too few generated replies meant the labels. `found` holds those that did."""
+
+    def __init__(self, message: str, found: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.found = list(found)
 
 
 @contextmanager

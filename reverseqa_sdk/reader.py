@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections import Counter
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,24 +11,49 @@ from reverseqa_sdk.confidence import DOUBTFUL, Calibration, has_unread_words
 from reverseqa_sdk.decoding import Decoded, decode
 from reverseqa_sdk.questions import Question
 from reverseqa_sdk.results import Label
-from reverseqa_sdk.runtime.backend import Backend
-from reverseqa_sdk.text.features import Featuriser, Reply
+from reverseqa_sdk.runtime.architecture import Architecture
+from reverseqa_sdk.runtime.backend import Backend, Memory
+from reverseqa_sdk.text.features import Array, Featuriser, Reply
 from reverseqa_sdk.text.mention import Kind, Mention
 from reverseqa_sdk.text.normalise import without_full_stops
 from reverseqa_sdk.text.positions import is_only_a_place
 from reverseqa_sdk.text.tokenizer import Tokenizer
 from reverseqa_sdk.text.windows import READ_TOKENS, SKIM_TOKENS, split_windows
 
+_REMEMBERED_BYTES = 24 << 20
+_BYTES_PER_NAME_CHARACTER = 1500  # for the tables that find mentions
+_CERTAIN = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 _NEARLY = 0.97
 # The options of a yes/no question, as a slot's follow-up offers them.
 _YES_OR_NO = {"yes": Label.CHOSEN, "是": Label.CHOSEN, "no": Label.UNCHOSEN, "否": Label.UNCHOSEN}
 
 
-class Model(NamedTuple):
-    backend: Backend
-    tokenizer: Tokenizer
-    option_slots: int
-    calibration: Calibration
+class Model:
+    """A loaded network, with the readers of the questions that it met last."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        tokenizer: Tokenizer,
+        architecture: Architecture,
+        calibration: Calibration,
+    ) -> None:
+        self.backend = backend
+        self.tokenizer = tokenizer
+        self.architecture = architecture
+        self.calibration = calibration
+        self._readers: dict[Question, Reader] = {}
+
+    def reader(self, question: Question) -> "Reader":
+        # No lock, which a fork could copy while held: at worst two threads encode one question.
+        if (reader := self._readers.pop(question, None)) is None:
+            reader = Reader(self, question)
+            size = reader.size
+            for key, kept in reversed(self._readers.copy().items()):
+                if (size := size + kept.size) > _REMEMBERED_BYTES:
+                    self._readers.pop(key, None)
+        self._readers[question] = reader
+        return reader
 
 
 class Reading(NamedTuple):
@@ -53,16 +78,27 @@ class Reader:
             if owners[name] == 1 or name == names[0]
         }
         self._all_names = "\n".join(owners)
+        architecture = model.architecture
+        self._featuriser = Featuriser(model.tokenizer, *question, architecture.option_slots)
+        self._memory: Memory | None = None
+        vectors = sum(self._featuriser.slot_counts) + 2 * (
+            architecture.lower_layers * self._featuriser.visible_tokens
+            + (architecture.layers - architecture.lower_layers) * self._featuriser.question_tokens
+        )
+        self.size = (  # in bytes, roughly
+            4 * architecture.width * vectors
+            + _BYTES_PER_NAME_CHARACTER * len(self._all_names)
+            + 100 * len(question.text)
+        )
 
-    @cached_property
-    def _featuriser(self) -> Featuriser:
-        return Featuriser(self._model.tokenizer, *self._question, self._model.option_slots)
+    def read(self, texts: Sequence[str]) -> list[Reading]:
+        """Read normalised replies. Each result is what that reply would get alone."""
+        sorted_out = list(map(self._sort_out, texts))
+        scored = self._run([each for each in sorted_out if isinstance(each, Reply)])
+        return [next(scored) if isinstance(each, Reply) else each for each in sorted_out]
 
-    @cached_property
-    def _memory(self) -> Any:
-        return self._model.backend.remember(self._featuriser.context)
-
-    def read(self, text: str) -> Reading:
+    def _sort_out(self, text: str) -> Reading | Reply:
+        """The reading of a reply that needs no pass of its own, or else the reply."""
         count = len(self._question.names) or 1
         bare = without_full_stops(text)
         for name in (text, bare):
@@ -81,18 +117,40 @@ class Reader:
             [mention] = reply.mentions
             if mention.kind == Kind.POSITION:
                 return _certain([Label(n == mention.option) for n in range(count)], [mention])
-        reading = (
-            self._read_long(reply) if len(reply.tokens.ids) > SKIM_TOKENS else self._run(reply)
-        )
-        return _doubted(reading) if has_unread_words(text, self._all_names) else reading
+        return self._read_long(reply) if len(reply.tokens.ids) > SKIM_TOKENS else reply
 
-    def _run(self, reply: Reply) -> Reading:
-        # One reply a run: int8 scales activations per tensor, so neighbours would sway a result.
-        logits = self._model.backend.score(self._memory, self._featuriser.turn([reply]))
-        decoded = decode(logits.labels[0], logits.shapes[0])
-        confidence = self._model.calibration(decoded.chance, reply.text, len(self._question.names))
-        indifferent = decoded.labels.count(Label.CHOSEN) > 1 and logits.indifferent[0] > 0
-        return Reading(decoded, confidence, bool(indifferent), reply.mentions)
+    def _remember(self) -> Memory:
+        featuriser = self._featuriser
+        slots: dict[int, Array] = {}
+        for places in featuriser.parts():
+            memory = self._model.backend.remember(featuriser.context(places))
+            ends = np.cumsum([featuriser.slot_counts[place] for place in places])
+            slots.update(zip(places, np.split(memory.slots, ends[:-1]), strict=True))
+        trimmed = memory.trimmed(self._model.architecture.lower_layers, featuriser.visible_tokens)
+        return Memory(
+            memory.question,
+            np.concatenate([slots[place] for place in sorted(slots)]),
+            list(map(np.ascontiguousarray, trimmed.prefixes)),
+        )
+
+    def _run(self, replies: Sequence[Reply]) -> Iterator[Reading]:
+        backend, options = self._model.backend, len(self._question.names)
+        longest = max((len(reply.tokens.ids) for reply in replies), default=0)
+        stride = max(1, backend.pass_tokens // (longest + sum(self._featuriser.slot_counts)))
+        for start in range(0, len(replies), stride):
+            group = replies[start : start + stride]
+            self._memory = self._memory or self._remember()
+            logits = backend.score(self._memory, self._featuriser.turn(group))
+            for row, reply in enumerate(group):
+                decoded = decode(logits.labels[row], logits.shapes[row])
+                confidence = self._model.calibration(decoded.chance, reply.text, options)
+                several = decoded.labels.count(Label.CHOSEN) > 1
+                indifferent = bool(several and logits.indifferent[row] > 0)
+                reading = Reading(decoded, confidence, indifferent, reply.mentions)
+                yield _doubted(reading) if self._has_unread_words(reply) else reading
+
+    def _has_unread_words(self, reply: Reply) -> bool:
+        return has_unread_words(reply.text, self._all_names)
 
     def _read_long(self, reply: Reply) -> Reading:
         """Skim every window, then read together the ones that bear on the question."""
@@ -106,20 +164,23 @@ class Reader:
             if sum(len(windows[each].tokens.ids) for each in [*kept, index]) <= READ_TOKENS - 8:
                 kept.insert(0, index)
         condensed = self._featuriser.reply(" ".join(windows[index].text for index in kept))
-        reading = self._run(condensed)._replace(mentions=reply.mentions)
+        reading = next(self._run([condensed]))._replace(mentions=reply.mentions)
         # A later window may take it all back: "on second thought, never mind" names nothing.
         settled = all(value < 0.5 for value in relevance[kept[-1] + 1 :])
-        return reading if settled and len(kept) == len(wanted) else _doubted(reading)
+        whole = settled and len(kept) == len(wanted) and not self._has_unread_words(reply)
+        return reading if whole else _doubted(reading)
 
     def _relevance(self, window: Reply) -> float:
         """The chance that a window decides something; 1 if it names an option."""
         if any(mention.kind == Kind.NAME and not mention.inexact for mention in window.mentions):
             return 1.0
-        return 1 - float(self._run(window).decoded.probabilities[:, Label.UNCERTAIN].min())
+        chances = next(self._run([window])).decoded.probabilities
+        return 1 - min(each[Label.UNCERTAIN] for each in chances)
 
 
 def _certain(labels: list[Label], mentions: list[Mention]) -> Reading:
-    return Reading(Decoded(tuple(labels), np.eye(3)[labels], 1.0), 1.0, False, mentions, False)
+    chances = tuple(_CERTAIN[label] for label in labels)
+    return Reading(Decoded(tuple(labels), chances, 1.0), 1.0, False, mentions, False)
 
 
 def _doubted(reading: Reading) -> Reading:

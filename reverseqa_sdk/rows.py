@@ -40,9 +40,11 @@ class Row:
     generated: bool | None = None  # true for a row that `reverseqa augment` wrote
     group: str | None = None  # rows that share one stay together in a split or a resample
 
+    def to_dict(self) -> dict[str, Any]:
+        return attrs.asdict(self, filter=lambda _, value: value is not None)
+
     def to_json(self) -> str:
-        fields = attrs.asdict(self, filter=lambda _, value: value is not None)
-        return json.dumps(fields, ensure_ascii=False)
+        return json.dumps(self.to_dict(), ensure_ascii=False)
 
 
 def read_rows(path: str | Path) -> list[Row]:

@@ -81,3 +81,15 @@ def test_accuracy_weighs_questions_equally_and_f1_weighs_labels_equally():
     predictions = [(1, 0), (1, 0), (1, 1), (0,)]
     assert accuracy(rows, predictions) == pytest.approx((5 / 6 + 0) / 2)
     assert macro_f1(rows, predictions) == pytest.approx((4 / 6 + 6 / 7 + 0) / 3)
+
+
+@pytest.mark.parametrize("threads", ["1", "2"])
+def test_a_stream_answers_each_line_before_the_next_comes(threads):
+    command = [sys.executable, "-m", "reverseqa_sdk", "infer", "--threads", threads]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        for answer, labels in ("go ahead", [1]), ("no thanks", [0]):
+            row = {"question": "Book it?", "options": [], "answer": answer}
+            process.stdin.write(json.dumps(row).encode() + b"\n")
+            process.stdin.flush()
+            assert json.loads(process.stdout.readline())["labels"] == labels
+    assert process.returncode == 0

@@ -1,9 +1,11 @@
 import pytest
+from pypinyin import lazy_pinyin
 
 from corpus.sources import LANGUAGES, apply_code, domain_scenes, written_rows
 from reverseqa_sdk.decoding import shape_of
 from reverseqa_sdk.questions import parse_question
 from reverseqa_sdk.rows import Row
+from reverseqa_sdk.text.pinyin import pinyin
 
 pytest.importorskip("jieba", reason="needs the train extra")
 
@@ -54,3 +56,9 @@ def test_amendments_labelled_yes_are_dropped_and_side_questions_kept():
     replies = ["Yes, but for three people.", "Yes, but what does it cost?"]
     kept = public.without_amendments([Row("Book it?", (), text, (1,)) for text in replies])
     assert [row.answer for row in kept] == replies[1:]
+
+
+def test_the_table_of_pinyin_gives_the_librarys_readings():
+    common = [chr(point) for point in range(0x4E00, 0x9FA6, 7)]
+    same = [pinyin(character) == lazy_pinyin(character)[0] for character in common]
+    assert sum(same) > 0.99 * len(same)  # a later pypinyin may correct a few

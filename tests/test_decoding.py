@@ -36,7 +36,7 @@ def test_shapes_follow_the_label_rules(labels, shape):
 def test_any_scores_decode_to_allowed_labels_and_proper_chances(labels, shapes):
     decoded = decode(labels, shapes)
     assert shape_of(decoded.labels) is not None
-    assert decoded.probabilities.sum(1) == pytest.approx(1, abs=1e-3)
+    assert np.sum(decoded.probabilities, 1) == pytest.approx(1, abs=1e-3)
     assert 0 < decoded.chance <= 1
 
 

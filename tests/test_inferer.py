@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import reverseqa_sdk
 from reverseqa_sdk import (
     ChoiceInferer,
     InvalidInputError,
@@ -161,3 +162,30 @@ def test_inference_imports_no_training_library():
         "print(sorted({'torch', 'jieba', 'transformers'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
+
+
+def test_a_result_does_not_depend_on_threads_or_on_what_is_remembered(inferer, monkeypatch):
+    items = [(f"{n % 7}. {q}", options, a) for n, (q, options, a) in enumerate(ITEMS * 12)]
+    expected = inferer.infer_batch(items)
+    assert ChoiceInferer(threads=3).infer_batch(items) == expected
+    monkeypatch.setattr("reverseqa_sdk.reader._REMEMBERED_BYTES", 0)
+    inferer.infer("A question that pushes out the rest?", None, "yes")
+    assert len(inferer._model._readers) == 1
+    assert [inferer.infer(*item) for item in items[:14]] == expected[:14]
+
+
+def test_a_long_list_gives_the_same_chances_in_any_order(inferer):
+    options = [f"{side} room on floor {n}" for side in ("Sea", "Garden") for n in range(11, 41)]
+    forward, backward = (
+        inferer.infer("Which room?", listed, "the garden room on floor 23 please")
+        for listed in (options, options[::-1])
+    )
+    assert forward.chosen == backward.chosen == ("Garden room on floor 23",)
+    assert forward.confidence == pytest.approx(backward.confidence, abs=0.01)
+
+
+def test_importing_the_package_loads_no_library():
+    code = "import sys, reverseqa_sdk; assert not {'numpy', 'attrs'} & sys.modules.keys()"
+    subprocess.run([sys.executable, "-c", code], check=True)
+    assert all(getattr(reverseqa_sdk, name).__name__ == name for name in reverseqa_sdk.__all__)
+    assert not hasattr(reverseqa_sdk, "ChoiceInferrer")

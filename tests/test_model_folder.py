@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +42,21 @@ def test_a_lost_file_is_named(folder):
 def test_a_newer_format_asks_for_an_upgrade(folder):
     (folder / "config.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(ModelError, match="Upgrade"):
+        ChoiceInferer(folder)
+
+
+def test_a_format_1_folder_still_reads_the_rows_that_it_learnt():
+    inferer = ChoiceInferer(Path(__file__).parent / "stored" / "ucinet-format-1")
+    drinks = ["tea", "coffee", "milk"]
+    assert inferer.infer("which drink", drinks, "milk please").labels == (0, 0, 1)
+    assert inferer.infer("which drink", drinks, "no coffee").labels == (2, 0, 2)
+    assert inferer.infer("which drink", drinks, "any").indifferent
+
+
+def test_a_folder_that_changes_is_checked_again(folder):
+    ChoiceInferer(folder)
+    (folder / "tokenizer.json").write_text("{}")
+    with pytest.raises(ModelError, match="checksum"):
         ChoiceInferer(folder)
 
 

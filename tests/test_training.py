@@ -1,5 +1,7 @@
 import json
+from pathlib import Path
 
+import attrs
 import numpy as np
 import pytest
 
@@ -14,13 +16,16 @@ torch = pytest.importorskip("torch", reason=REASON)
 transformers = pytest.importorskip("transformers", reason=REASON)
 pytest.importorskip("onnxscript", reason=REASON)
 
+from reverseqa_sdk.networks.ucinet import UCINet  # noqa: E402
 from reverseqa_sdk.runtime.onnx_backend import OnnxBackend  # noqa: E402
-from reverseqa_sdk.runtime.torch_backend import TorchBackend, load_network  # noqa: E402
+from reverseqa_sdk.runtime.torch_backend import TorchBackend, load_network, to_tensors  # noqa: E402
 from reverseqa_sdk.training.batches import featurise  # noqa: E402
+from reverseqa_sdk.training.calibration import read_all  # noqa: E402
 from reverseqa_sdk.training.checkpoints import load_checkpoint  # noqa: E402
-from reverseqa_sdk.training.losses import MARGIN, triplet_loss  # noqa: E402
+from reverseqa_sdk.training.losses import triplet_loss  # noqa: E402
 from reverseqa_sdk.training.pretrained import load_pretrained  # noqa: E402
-from reverseqa_sdk.training.settings import read_settings  # noqa: E402
+from reverseqa_sdk.training.settings import Settings, read_settings  # noqa: E402
+from reverseqa_sdk.training.trainer import train  # noqa: E402
 
 DRINKS = ("tea", "coffee", "milk")
 ROWS = [
@@ -152,16 +157,74 @@ def test_fine_tuning_starts_from_a_model_folder(exported, encoder, tmp_path):
 def test_a_bad_config_is_refused(tmp_path, text):
     (tmp_path / "config.yaml").write_text(text)
     with pytest.raises(InvalidInputError, match="config"):
-        read_settings(tmp_path / "config.yaml")
+        read_settings(tmp_path / "config.yaml", Settings)
+
+
+def test_a_pruned_model_is_smaller_and_still_reads_its_rows(run, encoder, tmp_path):
+    source = [{"path": str(encoder / "rows.jsonl"), "epochs": 10}]
+    changes = {"start_from": str(run), "prune_to": 96, "imitation_weight": 1, "train": source}
+    config = write_config(tmp_path / "config.yaml", encoder, head_rate=1e-4, **changes)
+    assert main(["train", config, "--out", str(tmp_path)]) == 0
+    checkpoint = load_checkpoint(tmp_path)
+    assert sum(layer.expand.out_features for layer in checkpoint.network.layers) == 2 * 96
+    assert labels_read(checkpoint) == [row.labels for row in ROWS]
+
+
+def labels_read(checkpoint, rows=ROWS):
+    readings = read_all(TorchBackend(checkpoint.network, "cpu"), checkpoint, rows)
+    return [reading.decoded.labels for reading in readings]
+
+
+def paper_settings(encoder, rows, **switches):
+    settings = read_settings(Path(__file__).parent.parent / "configs" / "paper.yaml", Settings)
+    small = {"layers": 1, "lower_layers": 1, "width": 64, "head_width": 32} | switches
+    architecture = attrs.evolve(settings.architecture, **small)
+    changes = {"train": [{"path": rows, "epochs": 60}], "dev": rows, "step_tokens": 50}
+    return attrs.evolve(
+        settings, encoder=str(encoder), architecture=architecture, head_rate=5e-3, **changes
+    )
+
+
+def test_the_papers_design_learns_exports_and_obeys_its_switches(encoder, tmp_path):
+    rows = [
+        Row("您喜欢苹果还是香蕉？", ("苹果", "香蕉"), "当然都喜欢", (1, 1)),
+        Row("您喜欢苹果还是香蕉？", ("苹果", "香蕉"), "我都不喜欢", (0, 0)),
+        Row("您喜欢北京吗？", (), "一点也不 ✓✓", (0,)),
+    ]
+    write_rows(tmp_path / "rows.jsonl", rows)
+    train(paper_settings(encoder, str(tmp_path / "rows.jsonl")), tmp_path)
+    checkpoint = load_checkpoint(tmp_path)
+    assert checkpoint.tokenizer("喜欢 北京").spans == [(0, 2), (3, 5)]
+    assert main(["export", str(tmp_path), "--out", str(tmp_path / "model")]) == 0
+    inferer = ChoiceInferer(tmp_path / "model")
+    assert all(inferer.infer(r.question, r.options, r.answer).labels == r.labels for r in rows)
+
+    def scores(**switches):
+        architecture = attrs.evolve(checkpoint.network.architecture, **switches)
+        network = UCINet(architecture, len(checkpoint.network.embeddings.words))
+        network.load_state_dict(checkpoint.network.state_dict(), strict=False)
+        inputs = featurise(rows[:2], checkpoint.tokenizer, 1)
+        return network.run([[to_tensors(each, "cpu") for each in inputs]])[0].labels
+
+    for switch in {"hops": 1}, {"option_encoding": False}, {"reward_vector": False}:
+        assert not torch.allclose(scores(**switch), scores())
+
+
+def test_the_torch_back_end_reads_replies_together_as_it_does_alone(run):
+    checkpoint = load_checkpoint(run)
+    backend = TorchBackend(checkpoint.network, "cpu")
+    alone = [read_all(backend, checkpoint, [row])[0].confidence for row in ROWS]
+    together = [reading.confidence for reading in read_all(backend, checkpoint, ROWS)]
+    assert together == pytest.approx(alone, abs=1e-4)
 
 
 def test_replies_that_share_a_question_in_training_do_not_see_each_other(run):
     checkpoint = load_checkpoint(run)
-    backend = TorchBackend(checkpoint.network, "cpu")
 
     def score(rows):
-        context, turn = featurise(rows, checkpoint.tokenizer, 2)
-        return backend.score(backend.remember(context), turn).labels
+        inputs = featurise(rows, checkpoint.tokenizer, 2)
+        [scores] = checkpoint.network.run([[to_tensors(each, "cpu") for each in inputs]])
+        return scores.labels.detach().numpy()
 
     alone = np.concatenate([score([row]) for row in ROWS[:5]])
     assert score(ROWS[:5]) == pytest.approx(alone, abs=1e-3)
@@ -173,17 +236,19 @@ NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_GPU)])
 def test_torch_and_onnx_runtime_agree_on_the_bundled_model(device):
     folder = open_ucinet(None)
-    backends = OnnxBackend(folder, 1), TorchBackend(load_network(folder), device)
+    backends = OnnxBackend(folder), TorchBackend(load_network(folder), device)
     for row in ROWS:
         context, turn = featurise([row], folder.tokenizer, folder.architecture.option_slots)
-        int8, floats = (each.score(each.remember(context), turn).shapes for each in backends)
+        sizes = folder.architecture.lower_layers, turn.visible_tokens
+        memories = (each.remember(context).trimmed(*sizes) for each in backends)
+        int8, floats = (b.score(m, turn).shapes for b, m in zip(backends, memories, strict=True))
         assert int8 == pytest.approx(floats, abs=0.8)
 
 
 def test_the_triplet_loss_wants_like_replies_nearer_than_unlike_ones():
     near, far = [1.0, 0.0], [0.0, 1.0]
-    assert triplet_loss(torch.tensor([near, near, far]), ROWS[:3]) == 0
-    assert triplet_loss(torch.tensor([near, near, near]), ROWS[:3]) == pytest.approx(3 * MARGIN)
+    assert triplet_loss(torch.tensor([near, near, far]), ROWS[:3], 0.5) == 0
+    assert triplet_loss(torch.tensor([near, near, near]), ROWS[:3], 0.5) == pytest.approx(1.5)
 
 
 def test_the_teacher_gives_each_row_its_chances(tmp_path):

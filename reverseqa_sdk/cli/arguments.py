@@ -15,14 +15,14 @@ Parser = argparse.ArgumentParser
 
 def add_command(commands: Any, run: Callable[[Arguments], int | None]) -> Parser:
     """A command with the name and the help of the function that runs it."""
-    name = run.__name__.rstrip("_").replace("_", "-")
+    name = run.__name__.replace("_", "-")
     parser: Parser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
     parser.set_defaults(run=run)
     return parser
 
 
-def add_question(parser: Parser, required: bool) -> None:
-    parser.add_argument("-q", "--question", required=required)
+def add_question(parser: Parser) -> None:
+    parser.add_argument("-q", "--question")
     parser.add_argument(
         "-o", "--options", nargs="+", action="extend", metavar="OPTION", help="none for yes/no"
     )

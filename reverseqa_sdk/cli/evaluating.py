@@ -1,13 +1,12 @@
 """`reverseqa evaluate` and `import-antnet`"""
 
-import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from reverseqa_sdk.cli.arguments import Arguments, add_command, add_inferer, open_inferer
-from reverseqa_sdk.cli.output import cell, print_json, print_table
+from reverseqa_sdk.cli.output import prepare_output, print_json, print_records, tell
 from reverseqa_sdk.errors import InvalidInputError
 from reverseqa_sdk.rows import read_rows, write_rows
 
@@ -41,7 +40,7 @@ def evaluate(arguments: Arguments) -> None:
     outputs = [(arguments.report, (".html", ".htm")), (arguments.errors, (".csv",))]
     for path, suffixes in outputs:
         if path:
-            _prepare_output(path, suffixes, arguments.files)
+            prepare_output(path, suffixes, arguments.files)
     inferer = open_inferer(arguments)
     done = {
         name: evaluation.evaluate(rows, inferer, _progress(name, len(rows)))
@@ -57,15 +56,15 @@ def evaluate(arguments: Arguments) -> None:
         for line in lines:
             print_json(line)
     else:
-        print_table([list(lines[0]), *([cell(value) for value in line.values()] for line in lines)])
+        print_records(lines)
 
     if arguments.report:
         evaluation.write_report(arguments.report, done, target, arguments.model_dir or "bundled")
-        _tell(f"Wrote {arguments.report}")
+        tell(f"Wrote {arguments.report}")
     if arguments.errors:
         errors = [error for whole in done.values() for error in whole.errors()]
         evaluation.write_errors(arguments.errors, errors)
-        _tell(f"Wrote {arguments.errors} (misread rows: {len(errors):,})")
+        tell(f"Wrote {arguments.errors} (misread rows: {len(errors):,})")
 
 
 def import_antnet(arguments: Arguments) -> None:
@@ -74,10 +73,10 @@ def import_antnet(arguments: Arguments) -> None:
 
     rows, repeats, skipped = read_antnet(arguments.workbook)
     for reason in skipped:
-        _tell(f"Left out {reason}")
+        tell(f"Left out {reason}")
     if not rows:
         raise InvalidInputError(f"{arguments.workbook} has no complete rows.")
-    _prepare_output(arguments.out, (".jsonl",), [arguments.workbook])
+    prepare_output(arguments.out, (".jsonl",), [arguments.workbook])
     write_rows(arguments.out, rows)
     print(
         f"{arguments.out}: {len(rows):,} rows in {len({row.group for row in rows}):,} groups; "
@@ -85,28 +84,14 @@ def import_antnet(arguments: Arguments) -> None:
     )
 
 
-def _prepare_output(path: Path, suffixes: Sequence[str], inputs: Sequence[Path]) -> None:
-    if path.exists() and any(map(path.samefile, inputs)):
-        raise InvalidInputError(f"{path} is an input file, and would be lost. Give another name.")
-    # In `--report a.csv b.csv`, a.csv was most likely meant as an input.
-    if path.suffix.lower() not in suffixes or path.is_dir():
-        raise InvalidInputError(f"Cannot write {path}: give a file name ending in {suffixes[0]}.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-
-
 def _progress(name: str, total: int) -> Callable[[int], None]:
     started = told = time.monotonic()
 
-    def tell(done: int) -> None:
+    def report(done: int) -> None:
         nonlocal told
         now = time.monotonic()
         if done == total or now - told >= _PROGRESS_SECONDS:
-            _tell(f"{name}: {done:,} of {total:,} rows in {now - started:.1f} s")
+            tell(f"{name}: {done:,} of {total:,} rows in {now - started:.1f} s")
             told = now
 
-    return tell
-
-
-def _tell(message: str) -> None:
-    """Whatever differs between runs goes to standard error, so that outputs can be compared."""
-    print(message, file=sys.stderr)
+    return report

@@ -13,14 +13,14 @@ from reverseqa_sdk.cli.arguments import (
 )
 from reverseqa_sdk.cli.output import print_json, print_table
 from reverseqa_sdk.errors import InvalidInputError
-from reverseqa_sdk.inferer import ChoiceInferer
 from reverseqa_sdk.results import ChoiceResult
 from reverseqa_sdk.rows import numbered_lines, parse_row
+from reverseqa_sdk.workers import run_all
 
 
 def add_commands(commands: Any) -> None:
     parser = add_command(commands, infer)
-    add_question(parser, required=False)
+    add_question(parser)
     parser.add_argument("-a", "--answer")
     parser.add_argument(
         "--input", metavar="FILE", help="JSON Lines; with no -q and -a, standard input is read"
@@ -34,9 +34,9 @@ def infer(arguments: Arguments) -> int:
     if single == (None, None, None):
         if arguments.input not in (None, "-"):
             with open(arguments.input, "rb") as file:
-                return _infer_stream(open_inferer(arguments), file)
+                return _infer_stream(arguments, file)
         if arguments.input or not sys.stdin.isatty():
-            return _infer_stream(open_inferer(arguments), sys.stdin.buffer)
+            return _infer_stream(arguments, sys.stdin.buffer)
     if arguments.question is None or arguments.answer is None or arguments.input:
         raise InvalidInputError("Give --question and --answer for one reply, or --input for many.")
     result = open_inferer(arguments).infer(*single)
@@ -47,17 +47,25 @@ def infer(arguments: Arguments) -> int:
     return 0
 
 
-def _infer_stream(inferer: ChoiceInferer, lines: Iterable[bytes]) -> int:
+def _infer_stream(arguments: Arguments, lines: Iterable[bytes]) -> int:
     """One line out for each line in. A bad line gives an error object, and the rest go on."""
-    status = 0
-    for number, line in numbered_lines(lines):
+    inferer, status = open_inferer(arguments), 0
+
+    def read(numbered: tuple[int, bytes]) -> dict[str, Any]:
         try:
-            row = parse_row(line, labelled=False)
-            print_json(inferer.infer(row.question, row.options, row.answer).to_dict())
+            row = parse_row(numbered[1], labelled=False)
+            return inferer.infer(row.question, row.options, row.answer).to_dict()
         except InvalidInputError as error:
-            print_json({"line": number, "error": str(error)})
-            print(f"reverseqa: line {number}: {error}", file=sys.stderr)
+            return {"line": numbered[0], "error": str(error)}
+
+    def show(fields: dict[str, Any]) -> None:
+        nonlocal status
+        print_json(fields)
+        if "error" in fields:
+            print("reverseqa: line {line}: {error}".format_map(fields), file=sys.stderr)
             status = 2
+
+    run_all(read, numbered_lines(lines), show, arguments.threads)
     return status
 
 

@@ -6,7 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from reverseqa_sdk.text.tags import ENTITY_TYPES, PARTS_OF_SPEECH
+
 DROPOUT = 0.1
+TAG_WIDTH = 20
 
 
 def dropout(states: Tensor, noise: torch.Generator | None) -> Tensor:
@@ -32,9 +35,30 @@ class Embeddings(nn.Module):
         self.norm = nn.LayerNorm(width).requires_grad_(False)
 
     def forward(self, ids: Tensor, positions: Tensor) -> Tensor:
-        words = self.words.index_select(0, ids).float() * self.scales.index_select(0, ids)
-        states: Tensor = self.norm(words + self.positions.index_select(0, positions))
+        states: Tensor = self.norm(self.look_up(ids) + self.positions.index_select(0, positions))
         return states
+
+    def look_up(self, ids: Tensor) -> Tensor:
+        return self.words.index_select(0, ids).float() * self.scales.index_select(0, ids)
+
+
+class TaggedEmbeddings(Embeddings):
+    """A word's frozen vector, then learnt ones for its part of speech and its entity type."""
+
+    tags: Tensor
+
+    def __init__(self, vocabulary: int, positions: int, width: int) -> None:
+        super().__init__(vocabulary, positions, width)
+        self.words = torch.zeros(vocabulary, width - 2 * TAG_WIDTH, dtype=torch.int8)
+        self.register_buffer("tags", torch.zeros(vocabulary, 2, dtype=torch.int64))
+        self.parts_of_speech = nn.Embedding(PARTS_OF_SPEECH, TAG_WIDTH)
+        self.entities = nn.Embedding(ENTITY_TYPES, TAG_WIDTH)
+
+    def look_up(self, ids: Tensor) -> Tensor:
+        part, entity = self.tags.index_select(0, ids).unbind(1)
+        return torch.cat(
+            [super().look_up(ids), self.parts_of_speech(part), self.entities(entity)], 1
+        )
 
 
 class Layer(nn.Module):

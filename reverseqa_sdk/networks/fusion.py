@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from reverseqa_sdk.decoding import Shape
 from reverseqa_sdk.networks.likeness import LIKENESS_FEATURES, Likeness
+from reverseqa_sdk.runtime.architecture import Architecture
 from reverseqa_sdk.text.features import LINK, OPTION_FEATURES, PAIR_FEATURES, TurnInputs
 
 ATTENTION_WIDTH = 128
@@ -69,15 +70,17 @@ class Hop(nn.Module):
 
 
 class Fusion(nn.Module):
-    def __init__(self, encoder_width: int, width: int, hops: int) -> None:
+    def __init__(self, architecture: Architecture) -> None:
         super().__init__()
+        encoder_width, width = architecture.width, architecture.head_width
+        self.rewards = architecture.reward_vector
         self.question = nn.Linear(encoder_width, width)
         self.option = nn.Linear(encoder_width, width)
         self.reply = nn.Linear(encoder_width, width)
         self.option_query = nn.Linear(width, width)
         self.evidence = nn.Linear(width + OPTION_FEATURES + LIKENESS_FEATURES, width)
         self.reward = RewardVector(width)
-        self.hops = nn.ModuleList(Hop(width) for _ in range(hops))
+        self.hops = nn.ModuleList(Hop(width) for _ in range(architecture.hops))
         self.norm = nn.LayerNorm(width)
         self.label = _classifier(3 * width, width, 3)
         self.shape = _classifier(4 * width, width, len(Shape) + 1)
@@ -95,8 +98,9 @@ class Fusion(nn.Module):
     ) -> Scores:
         """Score options [R, K, d] from replies [R, N, d]; `question` is already projected."""
         options, replies = self.option(options), self.reply(replies)
+        reward = self.reward(options, replies)
         links = torch.cat(
-            [self.reward(options, replies), turn.pairs, likeness.tokens.unsqueeze(3)], 3
+            [reward if self.rewards else 0 * reward, turn.pairs, likeness.tokens.unsqueeze(3)], 3
         )
         # Eq. 4 to 6: each option reads the question.
         attention = (self.option_query(options) @ question.T * question.shape[1] ** -0.5).softmax(2)

@@ -6,15 +6,15 @@ yes/no question sees its question there. All three meet in the upper layers. Not
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from reverseqa_sdk.networks.encoder import Embeddings, Layer, pack, unpack
+from reverseqa_sdk.networks.encoder import Embeddings, Layer, TaggedEmbeddings, pack, unpack
 from reverseqa_sdk.networks.fusion import Fusion, Scores, mentioned
 from reverseqa_sdk.networks.likeness import LIKENESS_FEATURES, Likeness, compare, slot_means
 from reverseqa_sdk.runtime.architecture import Architecture
+from reverseqa_sdk.runtime.backend import Memory
 from reverseqa_sdk.text.features import (
     CONTEXT_FEATURES,
     OPTION_FEATURES,
@@ -24,27 +24,25 @@ from reverseqa_sdk.text.features import (
 )
 
 
-class Memory(NamedTuple):
-    question: Tensor  # [Q, head width]
-    slots: Tensor  # [S, width]
-    prefixes: Sequence[Tensor]  # the question's keys and values in each layer
-
-
 class UCINet(nn.Module):
     def __init__(self, architecture: Architecture, vocabulary: int) -> None:
         super().__init__()
         self.architecture = architecture
         width = architecture.width
-        self.embeddings = Embeddings(vocabulary, architecture.positions, width)
+        embeddings = TaggedEmbeddings if architecture.jieba_words else Embeddings
+        self.embeddings = embeddings(vocabulary, architecture.positions, width)
         sizes = architecture.feed_forward or [4 * width] * architecture.layers
-        self.layers = nn.ModuleList(Layer(width, architecture.heads, size) for size in sizes)
+        self.layers, self.reply_layers = (
+            nn.ModuleList(Layer(width, architecture.heads, size) for size in own)
+            for own in (sizes, sizes if architecture.separate_encoders else [])
+        )
         self.layers[: architecture.frozen_layers].requires_grad_(False)
         self.context_features = _silent(CONTEXT_FEATURES, width)
         self.token_features = _silent(TOKEN_FEATURES, width)
         self.option_features = _silent(OPTION_FEATURES, width)
         self.option_mentions = _silent(width, width)
         self.option_likeness = _silent(LIKENESS_FEATURES + width, width)
-        self.fusion = Fusion(width, architecture.head_width, architecture.hops)
+        self.fusion = Fusion(architecture)
 
     def run(
         self,
@@ -54,26 +52,32 @@ class UCINet(nn.Module):
     ) -> list[Scores]:
         """Score the replies to each question. `trace` collects their states after each layer."""
         contexts, turns = zip(*batch, strict=True)
-        return self.forward(self.remember(contexts, noise), turns, noise, trace)
+        memories = [
+            memory.trimmed(self.architecture.lower_layers, turn.visible_tokens)
+            for memory, turn in zip(self.remember(contexts, noise), turns, strict=True)
+        ]
+        return self.forward(memories, turns, noise, trace)
 
     def remember(
         self, contexts: Sequence[ContextInputs], noise: torch.Generator | None = None
     ) -> list[Memory]:
         """Encode questions and their options (Eq. 3)."""
-        states = self._embed(contexts)
+        architecture = self.architecture
+        states = words = self._embed(contexts)
         masks = [context.mask for context in contexts]
         prefixes: list[list[Tensor]] = [[] for _ in contexts]
         for depth, layer in enumerate(self.layers):
-            if depth == self.architecture.frozen_layers:
+            if depth == architecture.frozen_layers:
                 states = states + self.context_features(pack([c.features for c in contexts]))
-            if depth == self.architecture.lower_layers:
-                pieces = list(zip(contexts, unpack(states, masks), strict=True))
-                slots = [context.pooling @ piece for context, piece in pieces]
-                states = pack([piece[context.question_index] for context, piece in pieces])
-                masks = [c.mask[c.question_index][:, c.question_index] for c in contexts]
             states, memories = layer(states, masks, None, noise)
             for kept, context, memory in zip(prefixes, contexts, memories, strict=True):
                 kept.append(memory.index_select(2, context.question_index))
+            if depth + 1 == architecture.lower_layers:
+                options = unpack(states if architecture.option_encoding else words, masks)
+                slots = [c.pooling @ piece for c, piece in zip(contexts, options, strict=True)]
+                pieces = zip(contexts, unpack(states, masks), strict=True)
+                states = pack([piece[context.question_index] for context, piece in pieces])
+                masks = [c.mask[c.question_index][:, c.question_index] for c in contexts]
         questions = unpack(self.fusion.question(states), masks)
         return [Memory(*parts) for parts in zip(questions, slots, prefixes, strict=True)]
 
@@ -85,17 +89,23 @@ class UCINet(nn.Module):
         trace: list[Tensor] | None = None,
     ) -> list[Scores]:
         """Score all options of each question, for each of its replies, in one pass."""
+        architecture = self.architecture
+        if not architecture.hints:
+            turns = list(map(_without_hints, turns))
         states = self._embed(turns)
         masks = [turn.lower_mask for turn in turns]
-        for depth, layer in enumerate(self.layers):
-            if depth == self.architecture.frozen_layers:
+        if architecture.separate_encoders:
+            masks = [mask[:, -mask.shape[0] :] for mask in masks]
+        for depth, layer in enumerate(self.reply_layers or self.layers):
+            if depth == architecture.frozen_layers:
                 states = states + self.token_features(pack([turn.features for turn in turns]))
-            if depth == self.architecture.lower_layers:
+            prefixes = None if self.reply_layers else [each.prefixes[depth] for each in memories]
+            states, _ = layer(states, masks, prefixes, noise)
+            if depth + 1 == architecture.lower_layers:
                 joined = map(self._join, memories, turns, unpack(states, masks))
                 sequences, likenesses = zip(*joined, strict=True)
                 states = pack(sequences)
                 masks = [turn.upper_mask for turn in turns]
-            states, _ = layer(states, masks, [memory.prefixes[depth] for memory in memories], noise)
             if trace is not None:
                 trace.append(states)
         return list(map(self._score, memories, turns, likenesses, unpack(states, masks)))
@@ -110,6 +120,9 @@ class UCINet(nn.Module):
         """Append a copy of the option slots for each reply, told what in it refers to them."""
         replies = tokens[turn.reply_index]
         likeness = compare(memory.slots, replies, turn)
+        if not self.architecture.hints:
+            slots = memory.slots.repeat(replies.shape[0], 1)
+            return torch.cat([tokens, slots]), Likeness(*map(torch.zeros_like, likeness))
         alike = (2 * likeness.tokens + turn.reply_mask.unsqueeze(1)).softmax(2) @ replies
         hints = (
             self.option_features(turn.options)
@@ -129,6 +142,11 @@ class UCINet(nn.Module):
             memory.question, options, states[turn.reply_index], likeness, turn
         )
         return scores
+
+
+def _without_hints(turn: TurnInputs) -> TurnInputs:
+    names = ("features", "pairs", "options")
+    return turn._replace(**{name: torch.zeros_like(getattr(turn, name)) for name in names})
 
 
 def _silent(inputs: int, outputs: int) -> nn.Linear:

@@ -1,6 +1,7 @@
 """Choose what runs a model: ONNX Runtime on the CPU, torch on CUDA."""
 
 import re
+from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import Any, NamedTuple, Protocol
 
@@ -18,11 +19,26 @@ class Logits(NamedTuple):
     representation: Array  # [R, head width]
 
 
+class Memory(NamedTuple):
+    """A question and its options, encoded: arrays in serving, and tensors in training."""
+
+    question: Any  # [Q, head width]
+    slots: Any  # [S, width]
+    prefixes: Sequence[Any]  # the question's keys and values in each layer
+
+    def trimmed(self, layers: int, tokens: int) -> "Memory":
+        """With only the first `tokens` of the question in the first `layers`."""
+        lower = [prefix[:, :, :tokens] for prefix in self.prefixes[:layers]]
+        return self._replace(prefixes=[*lower, *self.prefixes[layers:]])
+
+
 class Backend(Protocol):
-    def remember(self, context: ContextInputs) -> Any:
+    pass_tokens: int  # how many tokens of several replies one `score` call may take
+
+    def remember(self, context: ContextInputs) -> Memory:
         """Encode a question and its options, for any number of later `score` calls."""
 
-    def score(self, memory: Any, turn: TurnInputs) -> Logits: ...
+    def score(self, memory: Memory, turn: TurnInputs) -> Logits: ...
 
 
 def resolve_device(device: str) -> str:
@@ -47,11 +63,11 @@ def resolve_device(device: str) -> str:
     return device
 
 
-def open_backend(folder: UCINetFolder, device: str, threads: int) -> Backend:
+def open_backend(folder: UCINetFolder, device: str) -> Backend:
     if device == "cpu":
         from reverseqa_sdk.runtime.onnx_backend import OnnxBackend
 
-        return OnnxBackend(folder, threads)
+        return OnnxBackend(folder)
     with needs_extra("gpu"):
         from reverseqa_sdk.runtime.torch_backend import TorchBackend, load_network
     return TorchBackend(load_network(folder), device)

@@ -3,9 +3,10 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -14,7 +15,7 @@ from reverseqa_sdk.errors import InvalidInputError, ModelError
 from reverseqa_sdk.runtime.architecture import Architecture
 from reverseqa_sdk.text.tokenizer import Tokenizer
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 lacks some of `Architecture`'s fields, which have defaults
 BUNDLED = Path(__file__).parent.parent / "models"
 MANIFEST, CARD = "config.json", "README.md"
 WEIGHTS, TOKENIZER = "weights.safetensors", "tokenizer.json"
@@ -22,31 +23,52 @@ CONTEXT_GRAPH, TURN_GRAPH = "context.onnx", "turn.onnx"
 _UCINET_FILES = (WEIGHTS, TOKENIZER, CONTEXT_GRAPH, TURN_GRAPH)
 
 ModelDir = str | os.PathLike[str] | None
+Folder = TypeVar("Folder")
 
 
-@attrs.frozen
+def opened_once(
+    network: str, files: tuple[str, ...]
+) -> Callable[[Callable[[Path, dict[str, Any]], Folder]], Callable[[ModelDir], Folder]]:
+    """Make an opener from a reader of manifests. It reads a folder again only once it changes."""
+
+    def decorate(read: Callable[[Path, dict[str, Any]], Folder]) -> Callable[[ModelDir], Folder]:
+        @lru_cache(maxsize=4)
+        def load(path: Path, _stamps: object) -> Folder:
+            manifest = read_manifest(path, network, files)
+            try:
+                return read(path, manifest)
+            except (KeyError, TypeError, ValueError) as error:
+                raise corrupt(path, f"{MANIFEST} is malformed") from error
+
+        def open_folder(model_dir: ModelDir) -> Folder:
+            path = locate(model_dir, network)
+            stats = [(path / name).stat() for name in files if (path / name).is_file()]
+            manifest = (path / MANIFEST).read_bytes() if (path / MANIFEST).is_file() else None
+            return load(path, (manifest, *((s.st_ino, s.st_size, s.st_ctime_ns) for s in stats)))
+
+        return open_folder
+
+    return decorate
+
+
+@attrs.frozen(eq=False)
 class UCINetFolder:
     path: Path
-    checksum: str  # of the weights
-    architecture: Architecture = attrs.field(eq=False)
-    calibration: Calibration = attrs.field(eq=False)
-    tokenizer: Tokenizer = attrs.field(eq=False)
+    architecture: Architecture
+    calibration: Calibration
+    tokenizer: Tokenizer
 
 
-def open_ucinet(model_dir: ModelDir) -> UCINetFolder:
-    """Check and read a UCINet folder. None is the bundled one."""
-    path = locate(model_dir, "ucinet")
-    manifest = read_manifest(path, "ucinet", _UCINET_FILES)
-    try:
-        return UCINetFolder(
-            path,
-            manifest["sha256"][WEIGHTS],
-            Architecture(**manifest["architecture"]),
-            Calibration(**manifest["calibration"]),
-            Tokenizer((path / TOKENIZER).read_text(encoding="utf-8")),
-        )
-    except (KeyError, TypeError, ValueError) as error:
-        raise corrupt(path, f"{MANIFEST} is malformed") from error
+@opened_once("ucinet", _UCINET_FILES)
+def open_ucinet(path: Path, manifest: dict[str, Any]) -> UCINetFolder:
+    architecture = Architecture(**manifest["architecture"])
+    return UCINetFolder(
+        path, architecture, Calibration(**manifest["calibration"]), read_tokenizer(path)
+    )
+
+
+def read_tokenizer(path: Path) -> Tokenizer:
+    return Tokenizer((path / TOKENIZER).read_text(encoding="utf-8"))
 
 
 def write_ucinet_manifest(path: Path, architecture: Architecture, calibration: Calibration) -> None:
@@ -93,7 +115,9 @@ def write_manifest(
 ) -> None:
     checksums = {name: _checksum(path / name) for name in files}
     manifest = {"format_version": FORMAT_VERSION, "network": network, **fields, "sha256": checksums}
-    (path / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+    (path / MANIFEST).write_text(
+        json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8"
+    )
 
 
 def corrupt(path: Path, cause: str) -> ModelError:
@@ -104,4 +128,8 @@ def corrupt(path: Path, cause: str) -> ModelError:
 
 
 def _checksum(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()

@@ -1,11 +1,15 @@
 """Turn a question and its replies into the arrays that UCINet reads."""
 
+import math
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from reverseqa_sdk.text.layout import additive, lay_out
 from reverseqa_sdk.text.mention import Kind, Mention
 from reverseqa_sdk.text.mentions import MentionFinder, sharers
 from reverseqa_sdk.text.names import split_units
@@ -15,7 +19,7 @@ Array = NDArray[Any]
 
 QUESTION_HEAD, QUESTION_TAIL = 24, 56  # tokens that the network reads of a longer question
 OPTION_TOKENS = 24
-BLOCKED = -1e4
+_PART_TOKENS = 128
 
 # Columns of the features that link an option to a reply token. The first ones are the `Kind`.
 INEXACT, SHARE, UNIQUE, OVERLAP, LATEST, LINK = range(len(Kind), len(Kind) + 6)
@@ -42,13 +46,17 @@ class TurnInputs(NamedTuple):
     ids: Any  # [A]
     positions: Any  # [A]
     features: Any  # [A, TOKEN_FEATURES]
-    lower_mask: Any  # [A, Q + A]
+    lower_mask: Any  # [A, V + A], where V is `Featuriser.visible_tokens`
     upper_mask: Any  # [A + R * S, Q + A + R * S]
     reply_index: Any  # [R, N]
     reply_mask: Any  # [R, N]
     pairs: Any  # [R, K, N, PAIR_FEATURES]
     options: Any  # [R, K, OPTION_FEATURES]
     membership: Any  # [K, S]
+
+    @property
+    def visible_tokens(self) -> int:
+        return int(self.lower_mask.shape[1] - self.lower_mask.shape[0])
 
 
 class Reply(NamedTuple):
@@ -78,11 +86,14 @@ class Featuriser:
             for unit in units:
                 self._holders.setdefault(unit, []).append(option)
         options = [tokenizer(name[0]).ids[:OPTION_TOKENS] or [START] for name in names] or [[START]]
-        self._slot_owners = np.repeat(range(self.count), [min(len(ids), slots) for ids in options])
-        self._membership = (self._slot_owners == np.arange(self.count)[:, None]).astype(np.float32)
-        self.context = self._context(question, options, slots)
+        self._options, self._slots = options, slots
+        self.slot_counts = tuple(min(len(ids), slots) for ids in options)
+        self._question_ids, self._named = self._read_question(question)
+        self.question_tokens = len(self._question_ids)
+        # How many of them a reply sees in the lower layers: all, or only the start token.
+        self.visible_tokens = self.question_tokens if self._yes_no else 1
 
-    def _context(self, question: str, options: list[list[int]], slots: int) -> ContextInputs:
+    def _read_question(self, question: str) -> tuple[list[int], list[bool]]:
         tokens = self._tokenizer(question)
         kept = list(range(len(tokens.ids)))
         del kept[QUESTION_HEAD:-QUESTION_TAIL]
@@ -91,13 +102,32 @@ class Featuriser:
         for mention in self._finder.names.find(split_units(question)):
             named[mention.start : mention.end] |= mention.kind == Kind.NAME
         ids = [START, *(tokens.ids[index] for index in kept), END]
-        length = len(ids)
-        owners = np.repeat(range(-1, self.count), [length, *map(len, options)])
+        return ids, [bool(named[slice(*tokens.spans[index])].any()) for index in kept]
+
+    def parts(self) -> list[list[int]]:
+        """The options' places, in groups small enough to encode together.
+
+        Attention costs the square of a group. The groups are the same in any order of the options.
+        """
+        if sum(map(len, self._options)) <= _PART_TOKENS:
+            return [list(range(self.count))]
+        order = sorted(range(self.count), key=self._options.__getitem__)
+        ends = accumulate(len(self._options[place]) for place in order)
+        grouped = groupby(zip(ends, order, strict=True), lambda pair: pair[0] // _PART_TOKENS)
+        return [[place for _, place in group] for _, group in grouped]
+
+    def context(self, places: Sequence[int] | None = None) -> ContextInputs:
+        """The question, with all of its options or those at `places`."""
+        options = self._options if places is None else [self._options[place] for place in places]
+        ids, length, slots = list(self._question_ids), self.question_tokens, self._slots
+        owners = np.repeat(range(-1, len(options)), [length, *map(len, options)])
         features = np.zeros((len(owners), CONTEXT_FEATURES), np.float32)
-        features[1 : length - 1, 0] = [named[slice(*tokens.spans[index])].any() for index in kept]
+        features[1 : length - 1, 0] = self._named
         features[length:, 1] = 1
         features[:, 2] = self._yes_no
-        pooling = np.zeros((len(self._slot_owners), len(owners)), np.float32)
+        pooling = np.zeros(
+            (sum(min(len(each), slots) for each in options), len(owners)), np.float32
+        )
         positions, slot = list(range(length)), 0
         for option in options:
             # Every option starts at the same position, so that their order cannot matter.
@@ -115,7 +145,7 @@ class Featuriser:
             np.array(ids, np.int64),
             np.array(positions, np.int64),
             features,
-            _additive(seen),
+            additive(seen),
             np.arange(length, dtype=np.int64),
             pooling,
         )
@@ -134,91 +164,78 @@ class Featuriser:
         return Reply(text, tokens, mentions)
 
     def turn(self, replies: Sequence[Reply]) -> TurnInputs:
-        offset = len(self.context.question_index)
-        lengths = np.array([len(reply.tokens.ids) + 1 for reply in replies])
-        steps = np.arange(lengths.max(), dtype=np.int64)
-        present = steps < lengths[:, None]
-        pairs = np.zeros((len(replies), self.count, len(steps), PAIR_FEATURES), np.float32)
+        lengths = tuple(len(reply.tokens.ids) + 1 for reply in replies)
+        layout = lay_out(lengths, self.slot_counts)
+        pairs = np.zeros((len(replies), self.count, max(lengths), PAIR_FEATURES), np.float32)
         options = np.zeros((len(replies), self.count, OPTION_FEATURES), np.float32)
-        for row, reply in enumerate(replies):
-            self._describe(reply, pairs[row], options[row])
-        features = np.zeros((lengths.sum(), TOKEN_FEATURES), np.float32)
-        features[:, :PAIR_FEATURES] = pairs.max(1)[present]
+        features = np.zeros((sum(lengths), TOKEN_FEATURES), np.float32)
         features[:, PAIR_FEATURES:] = 1, self._yes_no, self.count == 2
-        owners, places = np.nonzero(present)
-        upper_mask = self._upper_mask(owners, len(replies), offset)
-        lower_mask = upper_mask[: len(owners), : offset + len(owners)].copy()
-        if not self._yes_no:
-            lower_mask[:, 1:offset] = BLOCKED
+        start = 0
+        for row, (reply, length) in enumerate(zip(replies, lengths, strict=True)):
+            self._describe(reply, pairs[row], options[row])
+            features[start : start + length, :PAIR_FEATURES] = pairs[row, :, :length].max(0)
+            start += length
         return TurnInputs(
             np.array([id_ for reply in replies for id_ in (*reply.tokens.ids, END)], np.int64),
-            places.astype(np.int64) + offset,
+            layout.places + self.question_tokens,
             features,
-            lower_mask,
-            upper_mask,
-            (np.cumsum(lengths) - lengths)[:, None] + steps * present,
-            _additive(present),
+            _after_prefix(layout.mask[:start, :start], self.visible_tokens),
+            _after_prefix(layout.mask, self.question_tokens),
+            layout.reply_index,
+            layout.reply_mask,
             pairs,
             options,
-            self._membership,
+            layout.membership,
         )
-
-    def _upper_mask(self, token_owners: Array, replies: int, offset: int) -> Array:
-        """A reply sees the question and its options. An option sees both texts, and itself."""
-        slots = len(self._slot_owners)
-        reply = np.concatenate([token_owners, np.repeat(np.arange(replies), slots)])
-        option = np.concatenate([np.full(len(token_owners), -1), *[self._slot_owners] * replies])
-        is_text = option < 0
-        linked = is_text | is_text[:, None] | (option == option[:, None])
-        mask = np.zeros((len(reply), offset + len(reply)), np.float32)
-        mask[:, offset:] = _additive((reply == reply[:, None]) & linked)
-        # A long list must not draw more of the reply's attention than a short one.
-        mask[: len(token_owners), offset + len(token_owners) :] -= np.log(max(1, self.count / 3))
-        return mask
 
     def _describe(self, reply: Reply, pairs: Array, options: Array) -> None:
         """Fill in one reply's pair and option features."""
-        token_at = np.zeros(len(reply.text), int)
-        for index, (start, _) in enumerate(reply.tokens.spans):
-            token_at[start:] = index
-        said, evidence = set(), np.zeros(self.count)
+        starts = [start for start, _ in reply.tokens.spans]
+
+        def tokens(start: int, end: int) -> slice:
+            return slice(max(bisect(starts, start) - 1, 0), max(bisect(starts, end - 1), 1))
+
+        said, evidence = set(), [0.0] * self.count
         for unit in split_units(reply.text):
             if holders := self._holders.get(unit.text):
-                tokens = slice(token_at[unit.start], token_at[unit.end - 1] + 1)
-                pairs[holders, tokens, OVERLAP] = 1 / len(holders)
+                rows = holders if len(holders) > 1 else holders[0]
+                pairs[rows, tokens(unit.start, unit.end), OVERLAP] = 1 / len(holders)
                 said.add(unit.text)
         counts = sharers(reply.mentions)
         for mention in reply.mentions:
             unique = 1 / counts[mention.start, mention.end]
             weight = unique * (0.2 + 0.6 * mention.share if mention.kind == Kind.PART else 1)
-            values = np.zeros(PAIR_FEATURES, np.float32)
-            values[[mention.kind, SHARE, UNIQUE, LINK]] = 1, mention.share, unique, weight
-            values[[INEXACT, LATEST]] = mention.inexact, mention.end >= reply.mentions[-1].end
-            linked = pairs[mention.option, token_at[mention.start] : token_at[mention.end - 1] + 1]
-            np.maximum(linked, values, out=linked)
+            values = [0.0] * PAIR_FEATURES
+            values[mention.kind], values[INEXACT] = 1, mention.inexact
+            values[SHARE], values[UNIQUE], values[LINK] = mention.share, unique, weight
+            values[LATEST] = mention.end >= reply.mentions[-1].end
+            linked = pairs[mention.option, tokens(mention.start, mention.end)]
+            np.maximum(linked, np.array(values, np.float32), out=linked)
             evidence[mention.option] += weight
         strongest = options[:, :PAIR_FEATURES] = pairs.max(1)
-        shared = np.array([len(units & said) for units in self._units])
-        covered = shared / [len(units) or 1 for units in self._units]
-        unmentioned = int(np.count_nonzero(strongest[:, LINK] < 0.25))
-        options[:, PAIR_FEATURES:-6] = np.column_stack(
-            [covered, _leads(covered), _leads(shared), _leads(evidence)]
-        )
-        options[:, -6:] = (
+        shared = [len(units & said) for units in self._units]
+        covered = [n / (len(units) or 1) for n, units in zip(shared, self._units, strict=True)]
+        unmentioned = sum(link < 0.25 for link in strongest[:, LINK].tolist())
+        whole = (
             self._yes_no,
             self.count == 2,
-            np.log(self.count) / 3,
+            math.log(self.count) / 3,
             unmentioned == 0,
             unmentioned == 1,
             min(self.count - unmentioned, 3) / 3,
         )
+        columns = zip(covered, _leads(covered), _leads(shared), _leads(evidence), strict=True)
+        options[:, PAIR_FEATURES:] = [own + whole for own in columns]
 
 
-def _leads(scores: Array) -> Array:
+def _leads(scores: Sequence[float]) -> list[float]:
     """One point, shared between the options with the highest positive score."""
-    best = (scores >= scores.max() - 1e-6) & (scores > 0)
-    return np.asarray(best / max(1, best.sum()))
+    bar = max(max(scores) - 1e-6, 1e-9)
+    point = 1 / max(1, sum(score >= bar for score in scores))
+    return [point * (score >= bar) for score in scores]
 
 
-def _additive(allowed: Array) -> Array:
-    return np.where(allowed, np.float32(0), np.float32(BLOCKED))
+def _after_prefix(mask: Array, tokens: int) -> Array:
+    widened = np.zeros((len(mask), tokens + len(mask)), np.float32)
+    widened[:, tokens:] = mask
+    return widened

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -11,6 +10,7 @@ from rapidfuzz.distance import OSA
 
 from reverseqa_sdk.text.mention import Kind, Mention
 from reverseqa_sdk.text.normalise import HAN, has_han
+from reverseqa_sdk.text.pinyin import loose_sound, pinyin
 
 # A unit is a Han character, a word, a number or a symbol. Punctuation is passed over.
 _UNIT = re.compile(
@@ -20,7 +20,6 @@ _UNIT = re.compile(
 _FUNCTION_WORDS = frozenset(
     "a an the of to in on at for and or with by my i it is me 的 了 我 和".split()
 )
-_LOOSE_SOUNDS = re.compile("(?<=[zcs])h|(?<=[ie]n)g")
 _MOST_JOINED_UNITS = 6
 
 
@@ -32,19 +31,6 @@ class Unit(NamedTuple):
 
 def split_units(text: str) -> list[Unit]:
     return [Unit(match[0], *match.span()) for match in _UNIT.finditer(text)]
-
-
-@lru_cache(maxsize=1 << 14)
-def pinyin(character: str) -> str:
-    from pypinyin import lazy_pinyin
-
-    return str(lazy_pinyin(character)[0])
-
-
-@lru_cache(maxsize=1 << 14)
-def _sound(character: str) -> str:
-    """Pinyin without the distinctions that accents and speech recognisers lose (zh/z, ing/in)."""
-    return _LOOSE_SOUNDS.sub("", pinyin(character))
 
 
 class _Run(NamedTuple):
@@ -70,7 +56,7 @@ class NameFinder:
         self._words = [unit for unit in places if len(unit) > 2 and unit.isalpha()]
         self._sounds: dict[str, list[str]] = {}
         for character in filter(has_han, places):
-            self._sounds.setdefault(_sound(character), []).append(character)
+            self._sounds.setdefault(loose_sound(character), []).append(character)
         self._joined: dict[str, set[tuple[int, float, bool]]] = {}
         for option, units in self._names:
             for spelling, length, inexact in _joined_spellings(units):
@@ -92,7 +78,7 @@ class NameFinder:
     def _similar(self, unit: str) -> list[str]:
         """The units of names that `unit` may stand for."""
         if len(unit) == 1 and self._sounds and has_han(unit):
-            return self._sounds.get(_sound(unit), [])
+            return self._sounds.get(loose_sound(unit), [])
         if unit in self._places:
             return [unit]
         if len(unit) < 3 or not unit.isalpha() or unit in _FUNCTION_WORDS:

@@ -79,7 +79,7 @@ def featurise(
         while len(reply.tokens.ids) > READ_TOKENS:  # the end holds the last decision
             reply = featuriser.reply(reply.text[reply.tokens.spans[-READ_TOKENS + 1][0] or 1 :])
         replies.append(reply)
-    return featuriser.context, featuriser.turn(replies)
+    return featuriser.context(), featuriser.turn(replies)
 
 
 def share_out(blocks: Sequence[Block], workers: int) -> list[list[Block]]:

@@ -1,8 +1,7 @@
 """Fit the confidence on dev rows."""
 
-from collections.abc import Sequence
-from functools import lru_cache, partial
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 import attrs
 import numpy as np
@@ -11,7 +10,7 @@ from tqdm import tqdm
 from reverseqa_sdk.confidence import DEFAULT_THRESHOLD, Calibration, log_odds, sort_of
 from reverseqa_sdk.inferer import to_result
 from reverseqa_sdk.questions import parse_question
-from reverseqa_sdk.reader import Model, Reader, Reading
+from reverseqa_sdk.reader import Model, Reading
 from reverseqa_sdk.rows import Row
 from reverseqa_sdk.runtime.backend import Backend
 from reverseqa_sdk.text.normalise import normalise
@@ -19,40 +18,46 @@ from reverseqa_sdk.training.checkpoints import Checkpoint
 from reverseqa_sdk.training.metrics import measure
 
 # Where a small dev set says little, the fit stays near this cautious line.
-_PRIOR = np.array([0.7, 0.0])
+_PRIOR = Calibration(*[(0.7, 0.0)] * len(attrs.fields(Calibration)))
 _PRIOR_STRENGTH = 10.0
 
 
 def read_all(backend: Backend, checkpoint: Checkpoint, rows: Sequence[Row]) -> list[Reading]:
-    slots = checkpoint.network.architecture.option_slots
-    readers = lru_cache(64)(
-        partial(Reader, Model(backend, checkpoint.tokenizer, slots, Calibration()))
-    )
+    model = Model(backend, checkpoint.tokenizer, checkpoint.network.architecture, Calibration())
     return [
-        readers(parse_question(row.question, row.options)).read(normalise(row.answer).text)
-        for row in tqdm(rows, unit="reply", leave=False)
+        reading
+        for question, group in groupby(
+            tqdm(rows, unit="reply", leave=False), lambda row: (row.question, row.options)
+        )
+        for reading in model.reader(parse_question(*question)).read(
+            [normalise(row.answer).text for row in group]
+        )
     ]
 
 
-def fit_calibration(sets: Sequence[Sequence[tuple[Row, Reading]]]) -> Calibration:
+def fit_calibration(
+    readings: Iterable[tuple[Row, Reading]], prior: Calibration = _PRIOR
+) -> Calibration:
     scores: dict[str, list[float]] = {sort: [] for sort in attrs.fields_dict(Calibration)}
     right: dict[str, list[bool]] = {sort: [] for sort in scores}
-    for row, reading in chain.from_iterable(sets):
+    for row, reading in readings:
         if reading.by_network:
             sort = sort_of(row.answer, len(row.options))
             scores[sort].append(log_odds(reading.decoded.chance))
             right[sort].append(reading.decoded.labels == row.labels)
-    return Calibration(**{sort: _logistic(scores[sort], right[sort]) for sort in scores})
+    return Calibration(*map(_logistic, scores.values(), right.values(), attrs.astuple(prior)))
 
 
-def _logistic(scores: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:
+def _logistic(
+    scores: Sequence[float], right: Sequence[bool], prior: tuple[float, float]
+) -> tuple[float, float]:
     inputs = np.column_stack([scores, np.ones(len(scores))])
     # A bound on the curvature makes every step an improvement, which Newton's own need not be.
     curvature = inputs.T @ inputs / 4 + _PRIOR_STRENGTH * np.eye(2)
-    line = _PRIOR.copy()
+    line = np.array(prior)
     for _ in range(500):
         errors = (1 + np.tanh(inputs @ line / 2)) / 2 - np.array(right, float)
-        line -= np.linalg.solve(curvature, inputs.T @ errors + _PRIOR_STRENGTH * (line - _PRIOR))
+        line -= np.linalg.solve(curvature, inputs.T @ errors + _PRIOR_STRENGTH * (line - prior))
     return round(float(line[0]), 4), round(float(line[1]), 4)
 
 

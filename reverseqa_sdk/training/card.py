@@ -40,6 +40,37 @@ from {threshold}. Accuracy is Eq. 30 of the UCINet paper; exact needs every labe
 - The confidence holds for replies like those in the dev files. Check it on your own.
 """
 
+_TUNED_CARD = """\
+# Fine-tuned UCINet model card
+
+Written by `reverseqa train --from`; load it with `ChoiceInferer(model_dir=...)`. It was fine-tuned
+on {rows:,} rows, and on generated replies to their questions.
+
+A trial run that left out {held:,} of the rows gave these figures on them, in percent. The
+confidence was fitted on the same rows.
+
+| Measure | Before | After |
+|---|---|---|
+{figures}
+
+The card of the model that it started from follows, with that model's credits and terms.
+
+---
+
+"""
+
+
+def write_tuned_card(
+    path: Path, earlier: Path, rows: int, before: Figures, after: Figures, held: int
+) -> None:
+    lines = (table_row(name, _percent(before[name]), _percent(after[name])) for name in before)
+    text = _TUNED_CARD.format(rows=rows, held=held, figures="\n".join(lines))
+    path.write_bytes(text.encode() + (earlier.read_bytes() if earlier.exists() else b""))
+
+
+def _percent(value: float | None) -> str:
+    return "-" if value is None else f"{value:.1f}"
+
 
 def write_card(
     path: Path, checkpoint: Checkpoint, figures: Mapping[str, Sequence[Figures]]
@@ -53,7 +84,7 @@ def write_card(
     for name, (int8, floats) in figures.items():
         later = [int8[key] for key in ("macro_f1", "exact", "confident", "exact_when_confident")]
         values = [int8["accuracy"], floats["accuracy"], *later]
-        lines.append(_table_row(name, *("-" if v is None else f"{v:.1f}" for v in values)))
+        lines.append(table_row(name, *map(_percent, values)))
     text = _CARD.format(
         layers=network.architecture.layers,
         width=network.architecture.width,
@@ -62,7 +93,7 @@ def write_card(
         seed=settings.seed,
         origin=origin,
         sources="\n".join(
-            _table_row(Path(source.path).name, f"{source.epochs:g}", source.credit or "Not stated")
+            table_row(Path(source.path).name, f"{source.epochs:g}", source.credit or "Not stated")
             for source in settings.train
         ),
         notes=settings.card_notes and settings.card_notes.strip() + "\n\n",
@@ -72,5 +103,5 @@ def write_card(
     path.write_text(text, encoding="utf-8")
 
 
-def _table_row(*cells: str) -> str:
+def table_row(*cells: str) -> str:
     return "| " + " | ".join(" ".join(cell.replace("|", r"\|").split()) for cell in cells) + " |"

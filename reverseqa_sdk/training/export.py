@@ -1,22 +1,18 @@
 """Export a run as a model folder: int8 graphs, calibration, checksums and a card."""
 
 import copy
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from reverseqa_sdk.confidence import Calibration
-from reverseqa_sdk.errors import InvalidInputError
 from reverseqa_sdk.networks.quantised import quantise_linears
-from reverseqa_sdk.networks.ucinet import Memory, UCINet
+from reverseqa_sdk.networks.ucinet import UCINet
 from reverseqa_sdk.rows import Row, read_rows
 from reverseqa_sdk.runtime import folder
-from reverseqa_sdk.runtime.backend import Logits
+from reverseqa_sdk.runtime.backend import Logits, Memory
 from reverseqa_sdk.runtime.onnx_backend import OnnxBackend
 from reverseqa_sdk.runtime.torch_backend import TorchBackend, to_tensors
 from reverseqa_sdk.text.features import ContextInputs, TurnInputs
@@ -24,6 +20,7 @@ from reverseqa_sdk.training.batches import featurise
 from reverseqa_sdk.training.calibration import fit_calibration, measure_readings, read_all
 from reverseqa_sdk.training.card import write_card
 from reverseqa_sdk.training.checkpoints import Checkpoint, load_checkpoint
+from reverseqa_sdk.training.folders import staged
 from reverseqa_sdk.training.graphs import write_graph
 
 _CONTEXT_AXES = dict.fromkeys(ContextInputs._fields, (0,)) | {"mask": (0, 1), "pooling": (0, 1)}
@@ -64,15 +61,13 @@ def export(run: Path, out: Path) -> None:
     with staged(out) as path:
         write_network(checkpoint, path)
         folder.write_ucinet_manifest(path, architecture, Calibration())
-        backends = OnnxBackend(folder.open_ucinet(path), 1), TorchBackend(checkpoint.network, "cpu")
+        backends = OnnxBackend(folder.open_ucinet(path)), TorchBackend(checkpoint.network, "cpu")
         int8, floats = (
             {name: read_all(backend, checkpoint, rows) for name, rows in dev.items()}
             for backend in backends
         )
         del backends  # they hold the staged files open
-        calibration = fit_calibration(
-            [list(zip(dev[name], int8[name], strict=True)) for name in dev]
-        )
+        calibration = fit_calibration(zip(chain(*dev.values()), chain(*int8.values()), strict=True))
         folder.write_ucinet_manifest(path, architecture, calibration)
         figures = {
             name: [measure_readings(rows, each[name], calibration) for each in (int8, floats)]
@@ -81,23 +76,14 @@ def export(run: Path, out: Path) -> None:
         write_card(path / folder.CARD, checkpoint, figures)
 
 
-@contextmanager
-def staged(out: Path) -> Iterator[Path]:
-    """A folder whose files move to `out` on success, so that a failed export spoils nothing."""
-    if out.exists() and any(out.iterdir()) and not (out / folder.WEIGHTS).exists():
-        raise InvalidInputError(f"{out} has files and is not a model folder. Choose a new --out.")
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out.parent) as staging:
-        yield Path(staging)
-        for file in Path(staging).iterdir():
-            file.chmod(0o644)
-            shutil.move(file, out / file.name)
-
-
 def write_network(checkpoint: Checkpoint, path: Path) -> None:
     context, turn = featurise(
         [_EXAMPLE], checkpoint.tokenizer, checkpoint.network.architecture.option_slots
     )
+    # The example sees its whole question, since an axis of length 1 would stay fixed.
+    tokens = len(turn.ids)
+    seen = turn.upper_mask[:tokens, : len(context.question_index) + tokens]
+    turn = turn._replace(lower_mask=seen.copy())
     context, turn = to_tensors(context, "cpu"), to_tensors(turn, "cpu")
     network = copy.deepcopy(checkpoint.network).requires_grad_(False)
     names = ["question", "slots", *(f"prefix_{depth}" for depth in range(len(network.layers)))]

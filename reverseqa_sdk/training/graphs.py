@@ -1,16 +1,19 @@
 """Write torch modules as ONNX graphs that read their weights from one safetensors file."""
 
-import json
 import logging
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 import torch
 from onnx.external_data_helper import set_external_data
+from onnx.helper import make_node
 from torch import Tensor, nn
+
+from reverseqa_sdk.runtime.weights import read_layout
 
 # The oldest ONNX Runtime that we support reads these.
 _OPSET, _IR_VERSION = 20, 9
@@ -24,8 +27,12 @@ def write_graph(
     outputs: Sequence[str],
     path: Path,
     weights: Path,
+    fold: bool = True,
 ) -> None:
-    """`module.network` is the network whose state was saved to `weights`."""
+    """`module.network` is the network whose state was saved to `weights`.
+
+    Folding constants copies float matrices into the graph, so it suits only an int8 network.
+    """
     shapes = tuple(
         dict.fromkeys(free_axes.get(name, ()), torch.export.Dim.DYNAMIC) for name in inputs
     )
@@ -40,6 +47,7 @@ def write_graph(
             dynamic_shapes=(shapes,),
             opset_version=_OPSET,
             dynamo=True,
+            optimize=fold,
             verbose=False,
         )
     model = program.model_proto
@@ -49,20 +57,15 @@ def write_graph(
     for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
         del part.metadata_props[:]
     del graph.value_info[:]
-    places = _byte_ranges(weights)
+    layout = read_layout(weights)
     for tensor in graph.initializer:
-        place = places.get(tensor.name.removeprefix("network."))
-        if place and len(tensor.raw_data) >= _SMALLEST_SHARED:
-            set_external_data(tensor, weights.name, place.start, len(place))
+        stored = layout.get(tensor.name.removeprefix("network."))
+        if stored and len(tensor.raw_data) >= _SMALLEST_SHARED:
+            set_external_data(tensor, weights.name, stored.start, stored.size)
             tensor.ClearField("raw_data")
+            if stored.dtype is np.float16:  # the runtime widens it once, on loading
+                name, tensor.data_type = tensor.name, onnx.TensorProto.FLOAT16
+                tensor.name += ".half"
+                widen = make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
+                graph.node.insert(0, widen)
     path.write_bytes(onnx.ModelProto.SerializeToString(model))
-
-
-def _byte_ranges(weights: Path) -> dict[str, range]:
-    with weights.open("rb") as file:
-        header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
-        start = file.tell()
-    return {
-        name: range(*(start + offset for offset in entry["data_offsets"]))
-        for name, entry in header.items()
-    }

@@ -11,7 +11,6 @@ from reverseqa_sdk.networks.fusion import Scores
 from reverseqa_sdk.results import Label
 from reverseqa_sdk.rows import Row
 
-MARGIN = 0.5
 TEACHER_SHARE = 0.5
 
 
@@ -47,7 +46,7 @@ def classification_loss(scores: Scores, rows: Sequence[Row]) -> Tensor:
     )
 
 
-def triplet_loss(representations: Tensor, rows: Sequence[Row]) -> Tensor:
+def triplet_loss(representations: Tensor, rows: Sequence[Row], margin: float) -> Tensor:
     """Eq. 16 over every triplet among the replies, scaled to count once for each reply."""
     device = representations.device
     same = torch.tensor([[a.labels == b.labels for b in rows] for a in rows], device=device)
@@ -55,5 +54,5 @@ def triplet_loss(representations: Tensor, rows: Sequence[Row]) -> Tensor:
     valid = positives.unsqueeze(2) & ~same.unsqueeze(1)
     points = functional.normalize(representations, dim=1)
     distances = torch.cdist(points, points)
-    violations = functional.relu(distances.unsqueeze(2) - distances.unsqueeze(1) + MARGIN)
+    violations = functional.relu(distances.unsqueeze(2) - distances.unsqueeze(1) + margin)
     return (violations * valid).sum() / valid.sum().clamp(min=1) * len(rows)

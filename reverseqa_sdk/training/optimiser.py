@@ -3,18 +3,25 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-
-from reverseqa_sdk.training.settings import Settings
 
 Gradients = dict[str, Tensor]
 MAX_GRADIENT_NORM = 1.0
 
 
+class Schedule(NamedTuple):
+    encoder_rate: float
+    head_rate: float
+    warmup_share: float
+    decay_share: float
+    threads: int
+
+
 class Optimiser:
-    def __init__(self, network: nn.Module, settings: Settings, moments: dict[str, Tensor]) -> None:
+    def __init__(self, network: nn.Module, settings: Schedule, moments: dict[str, Tensor]) -> None:
         self.parameters = {name: p for name, p in network.named_parameters() if p.requires_grad}
         self._settings = settings
         by_size = sorted(self.parameters, key=lambda name: self.parameters[name].numel())
@@ -54,10 +61,8 @@ class Optimiser:
                     total = total.add_(other)
                 group["params"][0].grad = total
                 squares.append(total.view(-1) @ total.view(-1))
-                pretrained = group["name"].startswith("layers.")
-                group["lr"] = schedule * (
-                    settings.encoder_rate if pretrained else settings.head_rate
-                )
+                encoding = group["name"].startswith(("layers.", "reply_layers."))
+                group["lr"] = schedule * (settings.encoder_rate if encoding else settings.head_rate)
             return float(sum(squares))
 
         excess = math.sqrt(sum(pool.map(gather, self._shards))) / MAX_GRADIENT_NORM

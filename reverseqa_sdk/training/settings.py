@@ -1,7 +1,7 @@
 """The settings of a training run, read from a YAML file."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 import yaml
@@ -9,17 +9,18 @@ import yaml
 from reverseqa_sdk.errors import InvalidInputError
 from reverseqa_sdk.runtime.architecture import Architecture
 
-_POSITIVE: Any = attrs.validators.gt(0)
+POSITIVE: Any = attrs.validators.gt(0)
+AnySettings = TypeVar("AnySettings")
 
 
 @attrs.frozen
 class Source:
     path: str = attrs.field(converter=str)
-    epochs: float = attrs.field(default=1.0, converter=float, validator=_POSITIVE)
+    epochs: float = attrs.field(default=1.0, converter=float, validator=POSITIVE)
     credit: str = ""  # the source and its terms, for the model card
 
 
-def _sources(entries: Any) -> tuple[Source, ...]:
+def as_sources(entries: Any) -> tuple[Source, ...]:
     return tuple(entry if isinstance(entry, Source) else Source(**entry) for entry in entries)
 
 
@@ -27,16 +28,16 @@ def _architecture(fields: Any) -> Architecture:
     return fields if isinstance(fields, Architecture) else Architecture(**fields)
 
 
-def _paths(paths: Any) -> tuple[str, ...]:
+def as_paths(paths: Any) -> tuple[str, ...]:
     return (paths,) if isinstance(paths, str) else tuple(map(str, paths))
 
 
 @attrs.frozen
 class Settings:
     train: tuple[Source, ...] = attrs.field(
-        converter=_sources, validator=attrs.validators.min_len(1)
+        converter=as_sources, validator=attrs.validators.min_len(1)
     )
-    dev: tuple[str, ...] = attrs.field(converter=_paths)
+    dev: tuple[str, ...] = attrs.field(converter=as_paths)
     # "bundled", a model folder or a run folder to fine-tune. None starts from `encoder`.
     start_from: str | None = "bundled"
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -47,22 +48,23 @@ class Settings:
     )
     imitation_weight: float = attrs.field(default=0.0, converter=float)
     seed: int = 0
-    threads: int = attrs.field(default=2, validator=_POSITIVE)
-    replies_per_question: int = attrs.field(default=6, validator=_POSITIVE)
-    step_tokens: int = attrs.field(default=1000, validator=_POSITIVE)
+    threads: int = attrs.field(default=2, validator=POSITIVE)
+    replies_per_question: int = attrs.field(default=6, validator=POSITIVE)
+    step_tokens: int = attrs.field(default=1000, validator=POSITIVE)
     # YAML reads 1e-4 as text.
     encoder_rate: float = attrs.field(default=5e-5, converter=float)
     head_rate: float = attrs.field(default=5e-4, converter=float)
     warmup_share: float = attrs.field(default=0.04, converter=float)
     decay_share: float = attrs.field(default=0.96, converter=float)
     triplet_weight: float = attrs.field(default=0.2, converter=float)
+    margin: float = attrs.field(default=0.5, converter=float)
     dropout: bool = attrs.field(default=True, validator=attrs.validators.instance_of(bool))
-    checkpoint_steps: int = attrs.field(default=200, validator=_POSITIVE)
+    checkpoint_steps: int = attrs.field(default=200, validator=POSITIVE)
     card_notes: str = ""
 
 
-def read_settings(path: str | Path) -> Settings:
+def read_settings(path: str | Path, sort: type[AnySettings]) -> AnySettings:
     try:
-        return Settings(**yaml.safe_load(Path(path).read_bytes()))
+        return sort(**yaml.safe_load(Path(path).read_bytes()))
     except (yaml.YAMLError, TypeError, ValueError) as error:
         raise InvalidInputError(f"{path} is not a valid training config: {error}") from error

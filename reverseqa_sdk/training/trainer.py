@@ -8,7 +8,6 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
-from reverseqa_sdk.errors import InvalidInputError
 from reverseqa_sdk.networks.ucinet import UCINet
 from reverseqa_sdk.runtime.torch_backend import load_network, to_tensors
 from reverseqa_sdk.text.tokenizer import Tokenizer
@@ -17,10 +16,11 @@ from reverseqa_sdk.training.checkpoints import (
     CHECKPOINT,
     Checkpoint,
     load_checkpoint,
+    other_settings,
     save_checkpoint,
 )
 from reverseqa_sdk.training.losses import classification_loss, triplet_loss
-from reverseqa_sdk.training.optimiser import Gradients, Optimiser
+from reverseqa_sdk.training.optimiser import Gradients, Optimiser, Schedule
 from reverseqa_sdk.training.pruning import Batch, imitation_loss, prune
 from reverseqa_sdk.training.settings import Settings
 
@@ -36,7 +36,7 @@ def train(settings: Settings, run: Path, device: str = "cpu", stop_at: int | Non
     if (run / CHECKPOINT).exists():
         start = load_checkpoint(run)
         if start.settings != settings:
-            raise InvalidInputError(f"{run} holds a run with other settings. Choose a new --out.")
+            raise other_settings(run)
     else:
         start = Checkpoint(*_starting_point(settings), settings, 0, {})
     steps = plan_steps(settings, start.tokenizer)
@@ -44,7 +44,8 @@ def train(settings: Settings, run: Path, device: str = "cpu", stop_at: int | Non
         sample = [_batch(start, blocks, "cpu") for blocks in steps[:_PRUNING_STEPS]]
         start = start._replace(network=prune(start.network, sample, settings.prune_to))
     original = _starting_point(settings)[0].to(device) if settings.imitation_weight else None
-    optimiser = Optimiser(start.network.to(device), settings, start.moments)
+    schedule = Schedule(*(getattr(settings, name) for name in Schedule._fields))
+    optimiser = Optimiser(start.network.to(device), schedule, start.moments)
     last = len(steps) if stop_at is None else min(stop_at, len(steps))
     bar = tqdm(range(start.step, last), initial=start.step, total=len(steps), unit="step")
     smoothed = None
@@ -68,6 +69,10 @@ def train(settings: Settings, run: Path, device: str = "cpu", stop_at: int | Non
 
 
 def _starting_point(settings: Settings) -> tuple[UCINet, Tokenizer]:
+    if settings.start_from is None and settings.architecture.jieba_words:
+        from reverseqa_sdk.training.word_vectors import load_word_vectors
+
+        return load_word_vectors(settings.encoder, settings.architecture)
     if settings.start_from is None:
         from reverseqa_sdk.training.pretrained import load_pretrained
 
@@ -104,7 +109,7 @@ def _gradients(
     loss = torch.stack(
         [
             classification_loss(scores, block.rows)
-            + triplet_weight * triplet_loss(scores.representation, block.rows)
+            + triplet_weight * triplet_loss(scores.representation, block.rows, settings.margin)
             for scores, block in zip(outputs, blocks, strict=True)
         ]
     ).sum()

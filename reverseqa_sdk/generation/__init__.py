@@ -1,0 +1,1 @@
+"""Generate replies with SAGNet, from labels to text."""

@@ -1,0 +1,1 @@
+"""Train SAGNet: templates, their styles, the network and its model folder."""
