@@ -1,4 +1,4 @@
-# The bundled UCINet, stage 2 of 2: with the teacher's labels and a falling learning rate.
+# The bundled UCINet, stage 2 of 4: with the teacher's labels and a falling learning rate.
 # docs/training.md gives the commands.
 start_from: runs/ucinet-1
 seed: 1
@@ -11,39 +11,16 @@ triplet_weight: 0.1
 dropout: false
 checkpoint_steps: 100
 train:
-  - path: runs/data/mdata.train.jsonl
-    epochs: 2.5
-    credit: >-
-      Yao et al., "Deep Human Answer Understanding for Natural Reverse QA", written and labelled
-      by its participants (github.com/NlpResearch/AntNet-rverseQA). The repository states no licence.
-  - {path: runs/data/mdata_transformed.train.jsonl, epochs: 0.5, credit: "Mdata, as above, with swapped names and distractors."}
-  - {path: runs/taught/tdata.train.jsonl, epochs: 3.5, credit: "As Mdata, with soft labels from a fine-tuned mDeBERTa-v3-base-mnli-xnli (MIT)."}
-  - path: data/circa/circa.train.jsonl
-    epochs: 2.2
-    credit: >-
-      Circa, by Louis, Roth and Radlinski (EMNLP 2020), labelled by its annotators
-      (github.com/google-research-datasets/circa). Taken as CC BY-SA 4.0.
-  - path: runs/data/sgd_yesno.train.jsonl
-    epochs: 0.4
-    credit: >-
-      The Schema-Guided Dialogue set, by Rastogi et al. (AAAI 2020;
-      github.com/google-research-datasets/dstc8-schema-guided-dialogue). CC BY-SA 4.0.
-  - {path: data/sgd/sgd_choice.train.jsonl, epochs: 1.2, credit: "Schema-Guided Dialogue, as above."}
-  - {path: runs/data/written_choice.train.jsonl, epochs: 1.5, credit: &own "This project's corpus: model-written and model-labelled. Apache-2.0."}
-  - {path: runs/data/varied_choice.train.jsonl, epochs: 0.3, credit: *own}
-  - {path: runs/data/written_yesno.train.jsonl, epochs: 1.6, credit: *own}
-  - {path: runs/data/varied_yesno.train.jsonl, epochs: 0.25, credit: *own}
-  - {path: runs/data/framed_choice.train.jsonl, epochs: 0.35, credit: *own}
-  - {path: runs/data/framed_yesno.train.jsonl, epochs: 0.6, credit: *own}
-dev:
-  - data/antnet/mdata.dev.jsonl
-  - data/antnet/tdata.dev.jsonl
-  - data/circa/circa.dev.jsonl
-  - data/sgd/sgd_yesno.dev.jsonl
-  - data/sgd/sgd_choice.dev.jsonl
-  - runs/data/acceptance.dev.jsonl
-card_notes: >-
-  `ucinet-1` is the first stage (configs/ucinet-1.yaml in the repository). It saw the same sources,
-  and started from sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 (Apache-2.0), whose
-  English word pieces were chosen with the word list of google-bert/bert-base-uncased (Apache-2.0).
-  The repository's docs/accuracy.md has the figures on the test splits.
+  - {path: runs/data/mdata.train.jsonl, epochs: 2.5}
+  - {path: runs/data/mdata_transformed.train.jsonl, epochs: 0.5}
+  - {path: runs/taught/tdata.train.jsonl, epochs: 3.5}
+  - {path: data/circa/circa.train.jsonl, epochs: 2.2}
+  - {path: runs/data/sgd_yesno.train.jsonl, epochs: 0.4}
+  - {path: data/sgd/sgd_choice.train.jsonl, epochs: 1.2}
+  - {path: runs/data/written_choice.train.jsonl, epochs: 1.5}
+  - {path: runs/data/varied_choice.train.jsonl, epochs: 0.3}
+  - {path: runs/data/written_yesno.train.jsonl, epochs: 1.6}
+  - {path: runs/data/varied_yesno.train.jsonl, epochs: 0.25}
+  - {path: runs/data/framed_choice.train.jsonl, epochs: 0.35}
+  - {path: runs/data/framed_yesno.train.jsonl, epochs: 0.6}
+dev: []

@@ -155,7 +155,7 @@ class Reader:
     def _read_long(self, reply: Reply) -> Reading:
         """Skim every window, then read together the ones that bear on the question."""
         windows = [self._featuriser.reply(text) for text in split_windows(reply.text, reply.tokens)]
-        relevance = [self._relevance(window) for window in windows]
+        relevance, deciding = zip(*map(self._skim, windows), strict=True)
         # Small talk that half seems to decide something would drown out the window that does.
         bar = _NEARLY * max(relevance)
         wanted = [index for index in reversed(range(len(windows))) if relevance[index] >= bar]
@@ -166,16 +166,17 @@ class Reader:
         condensed = self._featuriser.reply(" ".join(windows[index].text for index in kept))
         reading = next(self._run([condensed]))._replace(mentions=reply.mentions)
         # A later window may take it all back: "on second thought, never mind" names nothing.
-        settled = all(value < 0.5 for value in relevance[kept[-1] + 1 :])
+        settled = all(value < 0.5 for value in deciding[kept[-1] + 1 :])
         whole = settled and len(kept) == len(wanted) and not self._has_unread_words(reply)
         return reading if whole else _doubted(reading)
 
-    def _relevance(self, window: Reply) -> float:
-        """The chance that a window decides something; 1 if it names an option."""
+    def _skim(self, window: Reply) -> tuple[float, float]:
+        """The chances that a window makes one clear decision, and any. Both are 1 for a name."""
         if any(mention.kind == Kind.NAME and not mention.inexact for mention in window.mentions):
-            return 1.0
-        chances = next(self._run([window])).decoded.probabilities
-        return 1 - min(each[Label.UNCERTAIN] for each in chances)
+            return 1.0, 1.0
+        decoded = next(self._run([window])).decoded
+        deciding = 1 - min(chances[Label.UNCERTAIN] for chances in decoded.probabilities)
+        return min(decoded.chance, deciding), deciding
 
 
 def _certain(labels: list[Label], mentions: list[Mention]) -> Reading:

@@ -85,7 +85,7 @@ def _read(path: str | Path, required: Sequence[str]) -> list[Row]:
             answer = ""
         labelled = "labels" in required or not is_blank(fields.get("labels"))
         try:
-            if question == "":
+            if question == "" and isinstance(fields["options"], str):  # a cell, left blank
                 raise InvalidInputError("The question is empty. Repeat it in each of its rows.")
             rows.append(_row(question, read_options(fields["options"]), answer, fields, labelled))
         except InvalidInputError as error:

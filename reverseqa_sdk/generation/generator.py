@@ -6,7 +6,6 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from reverseqa_sdk.confidence import DOUBTFUL
 from reverseqa_sdk.decoding import shape_of
 from reverseqa_sdk.errors import GenerationError, InvalidInputError
 from reverseqa_sdk.generation.folder import Style, open_sagnet
@@ -20,6 +19,7 @@ from reverseqa_sdk.runtime.folder import ModelDir
 from reverseqa_sdk.text.language import is_chinese
 
 MAX_SAMPLES = 1_000
+_LEAST_CONFIDENCE = 0.7  # under this, a match is too often luck
 _PATIENCE = 60  # candidates in a row that bring nothing, before giving up
 
 
@@ -117,7 +117,7 @@ class AnswerGenerator:
         if len(text) > MAX_ANSWER_CHARACTERS:
             return False
         result = self._inferer.infer(self.question, self.options, text)
-        return result.labels == labels and result.confidence > DOUBTFUL
+        return result.labels == labels and result.confidence >= _LEAST_CONFIDENCE
 
     def _labels(self, labels: Iterable[int]) -> tuple[int, ...]:
         count = len(self.options) or 1

@@ -13,13 +13,14 @@ from torch import Tensor
 
 from reverseqa_sdk.errors import InvalidInputError
 from reverseqa_sdk.generation.folder import Lexicon
-from reverseqa_sdk.generation.phrases import MAX_VOCABULARY
-from reverseqa_sdk.generation.placeholders import END, SPECIAL_WORDS
+from reverseqa_sdk.generation.phrases import MAX_VOCABULARY, collect_phrases
+from reverseqa_sdk.generation.placeholders import END, NAMES, SPECIAL_WORDS
 from reverseqa_sdk.generation.prompts import Prompt, Prompter
 from reverseqa_sdk.questions import parse_question
 from reverseqa_sdk.rows import read_rows
 from reverseqa_sdk.runtime.folder import UCINetFolder
 from reverseqa_sdk.runtime.torch_backend import load_network
+from reverseqa_sdk.text.features import Array
 from reverseqa_sdk.text.tokenizer import Tokenizer
 from reverseqa_sdk.training.sagnet import styles
 from reverseqa_sdk.training.sagnet.settings import GeneratorSettings
@@ -33,11 +34,16 @@ class Material(NamedTuple):
     lexicon: Lexicon
     styles: list[int]  # of all sources' templates, in order
 
-    def word_ids(self) -> Iterator[list[int]]:
+    def word_ids(self, sources: Sequence[Sequence[Template]]) -> Iterator[list[int]]:
         """Each template's words, with <end> before and after."""
         ids = {word: number for number, word in enumerate(self.lexicon.words)}
-        for source in self.sources:
+        for source in sources:
             yield from ([ids[word] for word in (END, *each.words, END)] for each in source)
+
+    def phrases(self, questions: int) -> Array:
+        """What the decoder may say. A reply that names no option must suit more questions."""
+        naming = [[t for t in source if NAMES.keys() & t.words] for source in self.sources]
+        return collect_phrases(self.word_ids([*naming, *general(self.sources, questions)]))
 
 
 class Example(NamedTuple):
@@ -74,7 +80,7 @@ def gather(settings: GeneratorSettings, inferer: UCINetFolder) -> Material:
 
 
 def to_examples(material: Material, tokenizer: Tokenizer, rich: bool) -> list[list[Example]]:
-    targets = zip(material.styles, material.word_ids(), strict=True)
+    targets = zip(material.styles, material.word_ids(material.sources), strict=True)
     prompter = lru_cache(256)(Prompter)
 
     def example(template: Template) -> Example:

@@ -7,7 +7,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from reverseqa_sdk.generation.folder import DECODER_GRAPH, ENCODER_GRAPH, write_sagnet_manifest
-from reverseqa_sdk.generation.phrases import PHRASES, collect_phrases
+from reverseqa_sdk.generation.phrases import PHRASES
 from reverseqa_sdk.generation.prompts import FACT_COLUMNS, TOKEN_COLUMNS, Prompt
 from reverseqa_sdk.networks.sagnet import SAGNet
 from reverseqa_sdk.runtime import folder
@@ -73,11 +73,10 @@ def export(
     _, state = network.step(word, memory, cue, state)  # an axis of length 1 would stay fixed
     growing = {"state": (1,)} if settings.design.variant == "transformer" else {}
     halves = {k: v.half() if v.is_floating_point() else v for k, v in network.state_dict().items()}
+    phrases = material.phrases(settings.stock_questions)
     with staged(out) as path:
         weights = path / folder.WEIGHTS
-        save_file(
-            halves | {PHRASES: torch.from_numpy(collect_phrases(material.word_ids()))}, weights
-        )
+        save_file(halves | {PHRASES: torch.from_numpy(phrases)}, weights)
         (path / folder.TOKENIZER).write_bytes(tokenizer.definition.encode())
         write_graph(
             _Graph(network, "begin"),

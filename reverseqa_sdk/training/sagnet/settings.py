@@ -26,6 +26,7 @@ class GeneratorSettings:
         default=0.9999, converter=float, validator=[attrs.validators.ge(0), attrs.validators.lt(1)]
     )
     template_questions: int = 2  # a wording is learnt only if it answers this many questions
+    stock_questions: int = 5  # and one that names no option is said only if it answers this many
     batch: int = attrs.field(default=64, validator=POSITIVE)
     rate: float = attrs.field(default=3e-3, converter=float)
     seed: int = 0
