@@ -22,9 +22,13 @@ DOMAINS = {path.stem: [path] for path in (ROOT / "specialist").glob("*.txt")} | 
 ROWS = 300
 
 
-def split(domain):
+def split(domain, same_questions):
     scenes = [scene for path in DOMAINS[domain] for scene in read_scenes(path)]
     random.Random(0).shuffle(scenes)
+    if same_questions:
+        rows = list(written_rows(scenes))
+        random.Random(0).shuffle(rows)
+        return rows[:ROWS], rows[ROWS:]
     taught = []
     while len(taught) < ROWS:
         taught += written_rows([scenes.pop()])
@@ -35,8 +39,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("domain", choices=sorted(DOMAINS))
     parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--same-questions", action="store_true", help="hold out replies instead")
     arguments = parser.parse_args()
-    taught, unseen = split(arguments.domain)
+    taught, unseen = split(arguments.domain, arguments.same_questions)
     sets = {
         arguments.domain: unseen,
         "mdata": read_rows(arguments.data / "antnet/mdata.test.jsonl"),

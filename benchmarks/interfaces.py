@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import logging
 import time
 from functools import cache
 from pathlib import Path
@@ -98,6 +99,7 @@ def rasa_action(inferer, loop):
 
     from benchmarks.rasa_load import Validate
 
+    logging.getLogger("rasa_sdk").setLevel(logging.ERROR)  # it warns of slots with no validator
     action = Validate()
     action.inferer = inferer
 

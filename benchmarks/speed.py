@@ -115,7 +115,7 @@ def volume(rows, arguments):
         ("questions", arguments.most, 50),
         ("questions", 2000, 1),
     ]
-    for job in [*jobs, ("limits",)]:
+    for job in [*jobs, ("limits", 30), ("limits", 300)]:
         figures = json.loads(python("-m", "benchmarks.workloads", *job)[1].stdout)
         show(" ".join(map(str, job)), *(f"{key} {value:.0f}" for key, value in figures.items()))
 

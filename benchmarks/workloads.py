@@ -81,14 +81,13 @@ def questions(count, read_every):
     return peaks
 
 
-def limits():
-    """Everything at its limit at once."""
+def limits(name_length):
+    """The longest question and reply, with 100 options of this many characters."""
     inferer = ChoiceInferer()
     for language in _NAMES:
-        [(question, names, answer)] = sized(language, 100, 2000, 1)
-        long_names = [each[2] for each in sized(language, 2, 300, 100)]
+        [(question, _, answer)] = sized(language, 2, 2000, 1)
+        names = [each[2] for each in sized(language, 100, name_length, 100)]
         inferer.infer(question * 400, names, answer)
-        inferer.infer(question * 400, long_names, answer)
     return {}
 
 

@@ -154,7 +154,8 @@ class Reader:
 
     def _read_long(self, reply: Reply) -> Reading:
         """Skim every window, then read together the ones that bear on the question."""
-        windows = [self._featuriser.reply(text) for text in split_windows(reply.text, reply.tokens)]
+        texts = split_windows(reply.text, reply.tokens, sum(self._featuriser.slot_counts))
+        windows = list(map(self._featuriser.reply, texts))
         relevance, deciding = zip(*map(self._skim, windows), strict=True)
         # Small talk that half seems to decide something would drown out the window that does.
         bar = _NEARLY * max(relevance)

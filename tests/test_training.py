@@ -16,6 +16,7 @@ torch = pytest.importorskip("torch", reason=REASON)
 transformers = pytest.importorskip("transformers", reason=REASON)
 pytest.importorskip("onnxscript", reason=REASON)
 
+from reverseqa_sdk.networks.quantised import quantise_rows  # noqa: E402
 from reverseqa_sdk.networks.ucinet import UCINet  # noqa: E402
 from reverseqa_sdk.runtime.onnx_backend import OnnxBackend  # noqa: E402
 from reverseqa_sdk.runtime.torch_backend import TorchBackend, load_network, to_tensors  # noqa: E402
@@ -243,6 +244,15 @@ def test_torch_and_onnx_runtime_agree_on_the_bundled_model(device):
         memories = (each.remember(context).trimmed(*sizes) for each in backends)
         int8, floats = (b.score(m, turn).shapes for b, m in zip(backends, memories, strict=True))
         assert int8 == pytest.approx(floats, abs=0.8)
+
+
+def test_export_keeps_a_change_that_is_smaller_than_an_int8_step():
+    torch.manual_seed(0)
+    levels, scales = quantise_rows(torch.randn(200, 200), 63)
+    change = 0.2 * torch.randn(200, 200).sign() * (levels.abs() < 62)
+    moved, _ = quantise_rows((levels + change) * scales, 63)
+    assert ((moved - levels) * change).sum() / change.square().sum() == pytest.approx(1, abs=0.05)
+    assert torch.equal(quantise_rows(levels * scales, 63)[0], levels)
 
 
 def test_the_triplet_loss_wants_like_replies_nearer_than_unlike_ones():

@@ -19,7 +19,7 @@ class Style:
 
     id: int
     name: str
-    examples: tuple[str, ...] = attrs.field(converter=tuple)
+    examples: tuple[str, ...]
 
 
 @attrs.frozen
@@ -56,7 +56,8 @@ class SAGNetFolder:
 @folder.opened_once("sagnet", _FILES)
 def open_sagnet(path: Path, manifest: dict[str, Any]) -> SAGNetFolder:
     fields = manifest["lexicon"]
-    lexicon = Lexicon(**fields | {"styles": tuple(Style(**each) for each in fields["styles"])})
+    styles = (Style(each["id"], each["name"], tuple(each["examples"])) for each in fields["styles"])
+    lexicon = Lexicon(**fields | {"styles": tuple(styles)})
     return SAGNetFolder(path, Design(**manifest["design"]), lexicon, folder.read_tokenizer(path))
 
 

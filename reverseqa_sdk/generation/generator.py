@@ -90,9 +90,12 @@ class AnswerGenerator:
         return found
 
     def _replies(self, labels: tuple[int, ...], style: int | None, check: bool) -> Iterator[str]:
-        counts = self._style_counts.get(situation(labels, bool(self.options), self._chinese))
-        # The root gives rare styles a turn, but not those that never go with these labels.
-        shares = np.sqrt(counts or [1] * len(self.styles))
+        wanted = situation(labels, bool(self.options), self._chinese)
+        if wanted not in self._style_counts:
+            raise GenerationError(
+                f"This model learnt no reply like {list(labels)} in this language."
+            )
+        shares = np.array(self._style_counts[wanted])
         seen, misses = set(), 0
         while misses < _PATIENCE:
             misses += 1
@@ -101,7 +104,7 @@ class AnswerGenerator:
             words = self._writer.write(
                 self._prompter(cast),
                 cast,
-                self._chinese,
+                wanted,
                 drawn if style is None else style,
                 self._temperature,
                 self._random,

@@ -15,7 +15,6 @@ from reverseqa_sdk.runtime.folder import WEIGHTS
 from reverseqa_sdk.runtime.onnx_backend import open_session
 from reverseqa_sdk.runtime.weights import read_tensor
 from reverseqa_sdk.text.features import Array
-from reverseqa_sdk.text.normalise import has_han
 
 MAX_WORDS = 16
 _END_ID = SPECIAL_WORDS.index(END)  # it also starts a reply
@@ -46,28 +45,26 @@ class OnnxDecoder:
 class Writer:
     def __init__(self, decoder: Decoder, folder: SAGNetFolder) -> None:
         self._decoder = decoder
-        self._words = words = folder.lexicon.words
+        self._words = folder.lexicon.words
         self._phrases = read_tensor(folder.path / WEIGHTS, PHRASES).copy()
-        han = np.array([has_han(word) or word in "。、" for word in words])
-        latin = np.array([word[0].isascii() and word[0].isalpha() for word in words])
-        self._foreign = {False: han, True: latin}
+        self._situations = list(folder.lexicon.style_counts)
 
     def write(
         self,
         prompt: Prompt,
         cast: Cast,
-        chinese: bool,
+        situation: str,
         style: int,
         temperature: float,
         random: np.random.Generator,
     ) -> list[str] | None:
         """One template, or None where the decoder does not come to an end."""
         memory, cue, state = self._decoder.begin(prompt, np.array([style], np.int64))
-        barred = self._foreign[chinese].copy()
+        barred = np.zeros(len(self._words), bool)
         barred[: len(SPECIAL_WORDS)] = [word not in (END, *cast.options) for word in SPECIAL_WORDS]
         ids = [_END_ID]
         while len(ids) <= MAX_WORDS + 1:
-            allowed = next_words(self._phrases, ids)
+            allowed = next_words(self._phrases, self._situations.index(situation), ids)
             for repeat in _loops(ids):
                 allowed = allowed[allowed != repeat]
             if not len(allowed := allowed[~barred[allowed]]):

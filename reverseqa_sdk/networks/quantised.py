@@ -7,12 +7,18 @@ from torch import Tensor, nn
 # weights would saturate them.
 LARGEST_WEIGHT = 63
 SMALLEST_MATRIX = 10_000  # smaller ones cost little, and stay exact
+_NEAR_THE_GRID = 0.23  # weights that were never int8 lie a quarter of a step off, on average
 
 
 def quantise_rows(matrix: Tensor, largest: int) -> tuple[Tensor, Tensor]:
     """Round each row to integers of at most `largest`. Returns them and the rows' scales."""
     scales = matrix.abs().amax(-1, keepdim=True).clamp(min=1e-8) / largest
-    return (matrix / scales).round().to(torch.int8), scales
+    levels = matrix / scales
+    if (levels - levels.round()).abs().mean() < _NEAR_THE_GRID:
+        # Fine-tuning moves int8 weights by less than a step, and the nearest level would undo it.
+        noise = torch.rand(levels.shape, generator=torch.Generator().manual_seed(0))
+        levels = (levels + noise - 0.5).clamp(-largest, largest)
+    return levels.round().to(torch.int8), scales
 
 
 class QuantisedLinear(nn.Module):

@@ -17,6 +17,8 @@ def open_session(graph: Path) -> Any:
     options.log_severity_level = 3
     # Shapes change with every call, so a memory plan for each would only pile up.
     options.enable_mem_pattern = False
+    # Threads would queue for the arena, which also never gives memory back.
+    options.enable_cpu_mem_arena = False
     return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
 
 

@@ -18,7 +18,7 @@ from reverseqa_sdk.training.checkpoints import Checkpoint
 from reverseqa_sdk.training.metrics import measure
 
 # Where a small dev set says little, the fit stays near this cautious line.
-_PRIOR = Calibration(*[(0.7, 0.0)] * len(attrs.fields(Calibration)))
+_PRIOR = 0.7, 0.0
 _PRIOR_STRENGTH = 10.0
 
 
@@ -35,9 +35,7 @@ def read_all(backend: Backend, checkpoint: Checkpoint, rows: Sequence[Row]) -> l
     ]
 
 
-def fit_calibration(
-    readings: Iterable[tuple[Row, Reading]], prior: Calibration = _PRIOR
-) -> Calibration:
+def fit_calibration(readings: Iterable[tuple[Row, Reading]]) -> Calibration:
     scores: dict[str, list[float]] = {sort: [] for sort in attrs.fields_dict(Calibration)}
     right: dict[str, list[bool]] = {sort: [] for sort in scores}
     for row, reading in readings:
@@ -45,7 +43,18 @@ def fit_calibration(
             sort = sort_of(row.answer, len(row.options))
             scores[sort].append(log_odds(reading.decoded.chance))
             right[sort].append(reading.decoded.labels == row.labels)
-    return Calibration(*map(_logistic, scores.values(), right.values(), attrs.astuple(prior)))
+    return Calibration(**{sort: _logistic(scores[sort], right[sort], _PRIOR) for sort in scores})
+
+
+def adjust_calibration(readings: Iterable[tuple[Row, Reading]], start: Calibration) -> Calibration:
+    """Move all of `start`'s lines together, since a few rows cannot place each one."""
+    scores, right = [], []
+    for row, reading in readings:
+        if reading.by_network:
+            scores.append(log_odds(start(reading.decoded.chance, row.answer, len(row.options))))
+            right.append(reading.decoded.labels == row.labels)
+    scale, shift = _logistic(scores, right, (1.0, 0.0))
+    return Calibration(*((scale * a, scale * b + shift) for a, b in attrs.astuple(start)))
 
 
 def _logistic(

@@ -17,7 +17,7 @@ from reverseqa_sdk.rows import Row, read_rows, write_rows
 from reverseqa_sdk.runtime import folder
 from reverseqa_sdk.runtime.backend import resolve_device
 from reverseqa_sdk.runtime.torch_backend import TorchBackend
-from reverseqa_sdk.training.calibration import fit_calibration, measure_readings, read_all
+from reverseqa_sdk.training.calibration import adjust_calibration, measure_readings, read_all
 from reverseqa_sdk.training.card import Figures, write_tuned_card
 from reverseqa_sdk.training.checkpoints import Checkpoint, load_checkpoint
 from reverseqa_sdk.training.export import write_network
@@ -38,7 +38,7 @@ RECIPE: dict[str, Any] = {
 }
 FEWEST_ROWS = 20
 _HELD_SHARE = 0.2
-_ROWS_SEEN, _FEWEST_EPOCHS, _MOST_EPOCHS = 1800, 2, 6
+_ROWS_SEEN, _FEWEST_EPOCHS, _MOST_EPOCHS = 2400, 2, 8
 _REMINDERS = 400
 _MARKER = "unfinished-fine-tuning"
 
@@ -90,7 +90,7 @@ def fine_tune(
 
     trial = learn("trial", taught)
     readings = read_all(TorchBackend(trial.network, device), trial, held)
-    calibration = fit_calibration(zip(held, readings, strict=True), start.calibration)
+    calibration = adjust_calibration(zip(held, readings, strict=True), start.calibration)
     comparison = Comparison(
         before, measure_readings(held, readings, calibration), len(held), questions
     )

@@ -43,7 +43,12 @@ class Material(NamedTuple):
     def phrases(self, questions: int) -> Array:
         """What the decoder may say. A reply that names no option must suit more questions."""
         naming = [[t for t in source if NAMES.keys() & t.words] for source in self.sources]
-        return collect_phrases(self.word_ids([*naming, *general(self.sources, questions)]))
+        sources, known = (
+            [*naming, *general(self.sources, questions)],
+            list(self.lexicon.style_counts),
+        )
+        situations = (known.index(each.situation) for source in sources for each in source)
+        return collect_phrases(zip(situations, self.word_ids(sources), strict=True))
 
 
 class Example(NamedTuple):

@@ -102,5 +102,6 @@ def describe(templates: Sequence[Template], marks: Array, assigned: Array) -> tu
             )
             examples += [text for text, _ in shown.most_common(_EXAMPLES)]
         taken = {style.name for style in styles}
-        styles.append(Style(number, next(name for name in names if name not in taken), examples))
+        name = next(name for name in names if name not in taken)
+        styles.append(Style(number, name, tuple(examples)))
     return tuple(styles)
