@@ -1,5 +1,6 @@
 """Read the replies to one question: from normalised text to labels and a confidence."""
 
+import mmap
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,7 +21,7 @@ from reverseqa_sdk.text.positions import is_only_a_place
 from reverseqa_sdk.text.tokenizer import Tokenizer
 from reverseqa_sdk.text.windows import READ_TOKENS, SKIM_TOKENS, split_windows
 
-_REMEMBERED_BYTES = 24 << 20
+_REMEMBERED_BYTES = 16 << 20
 _BYTES_PER_NAME_CHARACTER = 1500  # for the tables that find mentions
 _CERTAIN = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 _NEARLY = 0.97
@@ -127,11 +128,9 @@ class Reader:
             ends = np.cumsum([featuriser.slot_counts[place] for place in places])
             slots.update(zip(places, np.split(memory.slots, ends[:-1]), strict=True))
         trimmed = memory.trimmed(self._model.architecture.lower_layers, featuriser.visible_tokens)
-        return Memory(
-            memory.question,
-            np.concatenate([slots[place] for place in sorted(slots)]),
-            list(map(np.ascontiguousarray, trimmed.prefixes)),
-        )
+        ordered = np.concatenate([slots[place] for place in sorted(slots)])
+        question, ordered, *prefixes = _off_the_heap([memory.question, ordered, *trimmed.prefixes])
+        return Memory(question, ordered, prefixes)
 
     def _run(self, replies: Sequence[Reply]) -> Iterator[Reading]:
         backend, options = self._model.backend, len(self._question.names)
@@ -178,6 +177,14 @@ class Reader:
         decoded = next(self._run([window])).decoded
         deciding = 1 - min(chances[Label.UNCERTAIN] for chances in decoded.probabilities)
         return min(decoded.chance, deciding), deciding
+
+
+def _off_the_heap(arrays: Sequence[Array]) -> list[Array]:
+    """Copies in pages of their own. Kept among short-lived blocks, they would fragment the heap."""
+    pages = mmap.mmap(-1, sum(array.nbytes for array in arrays))
+    joined = np.concatenate(arrays, axis=None, out=np.frombuffer(pages, np.float32))
+    parts = np.split(joined, np.cumsum([array.size for array in arrays[:-1]]))
+    return [part.reshape(array.shape) for part, array in zip(parts, arrays, strict=True)]
 
 
 def _certain(labels: list[Label], mentions: list[Mention]) -> Reading:

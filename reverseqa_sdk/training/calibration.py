@@ -46,15 +46,19 @@ def fit_calibration(readings: Iterable[tuple[Row, Reading]]) -> Calibration:
     return Calibration(**{sort: _logistic(scores[sort], right[sort], _PRIOR) for sort in scores})
 
 
-def adjust_calibration(readings: Iterable[tuple[Row, Reading]], start: Calibration) -> Calibration:
-    """Move all of `start`'s lines together, since a few rows cannot place each one."""
+def adjust_calibration(
+    readings: Iterable[tuple[Row, Reading]], start: Calibration, taught: Iterable[Row]
+) -> Calibration:
+    """Move the lines of the `taught` sorts together, since a few rows cannot place each one."""
     scores, right = [], []
     for row, reading in readings:
         if reading.by_network:
             scores.append(log_odds(start(reading.decoded.chance, row.answer, len(row.options))))
             right.append(reading.decoded.labels == row.labels)
     scale, shift = _logistic(scores, right, (1.0, 0.0))
-    return Calibration(*((scale * a, scale * b + shift) for a, b in attrs.astuple(start)))
+    sorts = {sort_of(row.answer, len(row.options)) for row in taught}
+    lines = {sort: getattr(start, sort) for sort in sorts}
+    return attrs.evolve(start, **{s: (scale * a, scale * b + shift) for s, (a, b) in lines.items()})
 
 
 def _logistic(

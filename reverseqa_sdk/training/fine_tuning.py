@@ -90,7 +90,7 @@ def fine_tune(
 
     trial = learn("trial", taught)
     readings = read_all(TorchBackend(trial.network, device), trial, held)
-    calibration = adjust_calibration(zip(held, readings, strict=True), start.calibration)
+    calibration = adjust_calibration(zip(held, readings, strict=True), start.calibration, listed)
     comparison = Comparison(
         before, measure_readings(held, readings, calibration), len(held), questions
     )
