@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from reverseqa_sdk.runtime.folder import open_ucinet
 from reverseqa_sdk.text.normalise import normalise
 from reverseqa_sdk.text.tokenizer import END, PAD, START, UNKNOWN
-from reverseqa_sdk.text.windows import WINDOW_TOKENS, split_windows
+from reverseqa_sdk.text.windows import split_windows
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()), max_size=60)
 
@@ -60,6 +60,6 @@ def test_an_unseen_word_is_spelled_out(tokenizer, word):
 )
 def test_windows_keep_every_character_and_stay_short(tokenizer, parts):
     text = normalise("".join(parts)).text
-    windows = list(split_windows(text, tokenizer(text)))
+    windows = list(split_windows(text, tokenizer(text), 0))
     assert "".join(windows).replace(" ", "") == text.replace(" ", "")
-    assert max(len(tokenizer(window).ids) for window in windows) <= WINDOW_TOKENS + 2
+    assert max(len(tokenizer(window).ids) for window in windows) <= 32 + 2
