@@ -47,6 +47,7 @@ class Settings:
         default=None, validator=attrs.validators.optional(attrs.validators.ge(32))
     )
     imitation_weight: float = attrs.field(default=0.0, converter=float)
+    imitate: str | None = None  # given as `start_from` is, which is the default
     seed: int = 0
     threads: int = attrs.field(default=2, validator=POSITIVE)
     replies_per_question: int = attrs.field(default=6, validator=POSITIVE)

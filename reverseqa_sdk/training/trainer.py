@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+import attrs
 import torch
 from tqdm import tqdm
 
@@ -43,7 +44,10 @@ def train(settings: Settings, run: Path, device: str = "cpu", stop_at: int | Non
     if settings.prune_to and not start.step:
         sample = [_batch(start, blocks, "cpu") for blocks in steps[:_PRUNING_STEPS]]
         start = start._replace(network=prune(start.network, sample, settings.prune_to))
-    original = _starting_point(settings)[0].to(device) if settings.imitation_weight else None
+    original = None
+    if settings.imitation_weight:
+        imitated = attrs.evolve(settings, start_from=settings.imitate or settings.start_from)
+        original = _starting_point(imitated)[0].to(device)
     schedule = Schedule(*(getattr(settings, name) for name in Schedule._fields))
     optimiser = Optimiser(start.network.to(device), schedule, start.moments)
     last = len(steps) if stop_at is None else min(stop_at, len(steps))
