@@ -23,10 +23,15 @@ def _line(values: tuple[float, float]) -> tuple[float, float]:
     return float(slope), float(intercept)
 
 
-def sort_of(text: str, options: int) -> str:
-    """Which of `Calibration`'s lines a reply falls under."""
+def sort_of(text: str, options: int, named: bool = False) -> str:
+    """Which of `Calibration`'s lines a reading falls under.
+
+    A `named` one picks just the options that the reply names in full.
+    """
     if not options:
         return "yes_no"
+    if named and options > 2:
+        return "named_from_list"
     return f"{'chinese' if has_han(text) else 'english'}_{'list' if options > 2 else 'pair'}"
 
 
@@ -39,9 +44,13 @@ class Calibration:
     chinese_list: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
     english_pair: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
     english_list: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
+    named_from_list: tuple[float, float] | None = attrs.field(  # version 1 folders have none
+        default=None, converter=attrs.converters.optional(_line)
+    )
 
-    def __call__(self, chance: float, text: str, options: int) -> float:
-        slope, intercept = getattr(self, sort_of(text, options))
+    def __call__(self, chance: float, text: str, options: int, named: bool) -> float:
+        named = named and self.named_from_list is not None
+        slope, intercept = getattr(self, sort_of(text, options, named))
         return (1 + math.tanh((slope * log_odds(chance) + intercept) / 2)) / 2
 
 

@@ -63,6 +63,7 @@ class Reading(NamedTuple):
     indifferent: bool
     mentions: list[Mention]
     by_network: bool = True  # false where a rule set the confidence, and not the calibration
+    named: bool = False  # see `confidence.sort_of`
 
 
 class Reader:
@@ -142,10 +143,11 @@ class Reader:
             logits = backend.score(self._memory, self._featuriser.turn(group))
             for row, reply in enumerate(group):
                 decoded = decode(logits.labels[row], logits.shapes[row])
-                confidence = self._model.calibration(decoded.chance, reply.text, options)
+                named = _picks_what_it_names(reply, decoded)
+                confidence = self._model.calibration(decoded.chance, reply.text, options, named)
                 several = decoded.labels.count(Label.CHOSEN) > 1
                 indifferent = bool(several and logits.indifferent[row] > 0)
-                reading = Reading(decoded, confidence, indifferent, reply.mentions)
+                reading = Reading(decoded, confidence, indifferent, reply.mentions, named=named)
                 yield _doubted(reading) if self._has_unread_words(reply) else reading
 
     def _has_unread_words(self, reply: Reply) -> bool:
@@ -177,6 +179,12 @@ class Reader:
         decoded = next(self._run([window])).decoded
         deciding = 1 - min(chances[Label.UNCERTAIN] for chances in decoded.probabilities)
         return min(decoded.chance, deciding), deciding
+
+
+def _picks_what_it_names(reply: Reply, decoded: Decoded) -> bool:
+    names = {each.option for each in reply.mentions if each.kind == Kind.NAME and not each.inexact}
+    chosen = {place for place, label in enumerate(decoded.labels) if label == Label.CHOSEN}
+    return bool(chosen) and chosen == names
 
 
 def _off_the_heap(arrays: Sequence[Array]) -> list[Array]:

@@ -40,7 +40,7 @@ def fit_calibration(readings: Iterable[tuple[Row, Reading]]) -> Calibration:
     right: dict[str, list[bool]] = {sort: [] for sort in scores}
     for row, reading in readings:
         if reading.by_network:
-            sort = sort_of(row.answer, len(row.options))
+            sort = sort_of(row.answer, len(row.options), reading.named)
             scores[sort].append(log_odds(reading.decoded.chance))
             right[sort].append(reading.decoded.labels == row.labels)
     return Calibration(**{sort: _logistic(scores[sort], right[sort], _PRIOR) for sort in scores})
@@ -53,12 +53,16 @@ def adjust_calibration(
     scores, right = [], []
     for row, reading in readings:
         if reading.by_network:
-            scores.append(log_odds(start(reading.decoded.chance, row.answer, len(row.options))))
+            scores.append(log_odds(_confidence(start, row, reading)))
             right.append(reading.decoded.labels == row.labels)
     scale, shift = _logistic(scores, right, (1.0, 0.0))
-    sorts = {sort_of(row.answer, len(row.options)) for row in taught}
-    lines = {sort: getattr(start, sort) for sort in sorts}
+    sorts = {sort_of(r.answer, len(r.options), named) for r in taught for named in (False, True)}
+    lines = {sort: getattr(start, sort) for sort in sorts if getattr(start, sort)}
     return attrs.evolve(start, **{s: (scale * a, scale * b + shift) for s, (a, b) in lines.items()})
+
+
+def _confidence(calibration: Calibration, row: Row, reading: Reading) -> float:
+    return calibration(reading.decoded.chance, row.answer, len(row.options), reading.named)
 
 
 def _logistic(
@@ -79,7 +83,7 @@ def measure_readings(
 ) -> dict[str, float | None]:
     results = []
     for row, reading in zip(rows, readings, strict=True):
-        confidence = calibration(reading.decoded.chance, row.answer, len(row.options))
+        confidence = _confidence(calibration, row, reading)
         fitted = reading._replace(confidence=confidence) if reading.by_network else reading
         text = normalise(row.answer)
         results.append(to_result(fitted, row.options, row.answer, text, DEFAULT_THRESHOLD))
