@@ -6,7 +6,7 @@ import pytest
 
 from reverseqa_sdk.cli import main
 from reverseqa_sdk.rows import Row, parse_row
-from reverseqa_sdk.training.metrics import accuracy, macro_f1
+from reverseqa_sdk.training.metrics import accuracy, confusion, macro_f1
 
 ROW = {
     "question": "要哪个？",
@@ -80,7 +80,7 @@ def test_accuracy_weighs_questions_equally_and_f1_weighs_labels_equally():
     rows = [Row("a", ("x", "y"), "", (1, 0))] * 3 + [Row("b", (), "", (2,))]
     predictions = [(1, 0), (1, 0), (1, 1), (0,)]
     assert accuracy(rows, predictions) == pytest.approx((5 / 6 + 0) / 2)
-    assert macro_f1(rows, predictions) == pytest.approx((4 / 6 + 6 / 7 + 0) / 3)
+    assert macro_f1(confusion(rows, predictions)) == pytest.approx((4 / 6 + 6 / 7 + 0) / 3)
 
 
 @pytest.mark.parametrize("threads", ["1", "2"])

@@ -6,7 +6,7 @@ runs once a question, and a resample is one matrix product.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from reverseqa_sdk.results import ChoiceResult, Label
 from reverseqa_sdk.rows import Row
-from reverseqa_sdk.training.metrics import measure
+from reverseqa_sdk.training.metrics import confusion, macro_f1, measure
 
 RESAMPLES = 1_000
 FEWEST_GROUPS = 5  # a resample of fewer has too few outcomes to give a 95% interval
@@ -35,14 +35,6 @@ def group_of(row: Row) -> str:
     return row.group or row.question
 
 
-def confusion(readings: Iterable[Reading]) -> list[list[int]]:
-    counts = [[0, 0, 0], [0, 0, 0], [0, 0, 0]]
-    for row, result in readings:
-        for true, predicted in zip(row.labels, result.labels, strict=True):
-            counts[true][predicted] += 1
-    return counts
-
-
 def bootstrap(readings: Sequence[Reading], seed: int) -> dict[str, Interval]:
     tallies = _tallies(readings)
     if len(tallies) < FEWEST_GROUPS:
@@ -58,7 +50,7 @@ def bootstrap(readings: Sequence[Reading], seed: int) -> dict[str, Interval]:
     )
     sums, weights, matrices = _parts(drawn)
     bearing = np.count_nonzero(_parts(tallies)[1], axis=0)
-    samples = {"macro_f1": _macro_f1(matrices.reshape(-1, 3, 3))}
+    samples = {"macro_f1": 100 * macro_f1(matrices.reshape(-1, 3, 3))}
     for column, name in enumerate(_MEANS):
         if bearing[column] >= FEWEST_GROUPS:
             defined = weights[:, column] > 0
@@ -87,17 +79,10 @@ def _tallies(readings: Sequence[Reading]) -> Floats:
         )
         figures = measure(rows, results)
         sums = [(figures[name] or 0) * weight for name, weight in zip(_MEANS, weights, strict=True)]
-        counts = [count for true in confusion(cell) for count in true]
+        counts = confusion(rows, [result.labels for result in results]).flat
         groups[group] = groups.get(group, 0) + np.array([*sums, *weights, *counts], float)
     return np.array(list(groups.values()))
 
 
 def _parts(tallies: Floats) -> list[Floats]:
     return np.split(tallies, [len(_MEANS), 2 * len(_MEANS)], axis=1)
-
-
-def _macro_f1(matrices: Floats) -> Floats:
-    """`metrics.macro_f1` for a stack of confusion matrices."""
-    seen = matrices.sum(axis=1) + matrices.sum(axis=2)
-    scores = 2 * matrices.diagonal(axis1=1, axis2=2) / np.maximum(seen, 1)
-    return np.asarray(100 * scores.sum(axis=1) / np.count_nonzero(seen, axis=1))

@@ -13,7 +13,7 @@ from reverseqa_sdk.evaluation.thresholds import DEFAULT_TARGET, Point, Suggestio
 from reverseqa_sdk.inferer import ChoiceInferer
 from reverseqa_sdk.results import ChoiceResult
 from reverseqa_sdk.rows import Row, read_rows
-from reverseqa_sdk.training.metrics import measure
+from reverseqa_sdk.training.metrics import confusion, measure
 
 _BATCH = 200
 
@@ -39,7 +39,8 @@ class Evaluation:
 
     def confusion(self) -> list[list[int]]:
         """Counts of labels: a list for each true label, with a place for each predicted one."""
-        return intervals.confusion(self.readings)
+        counts = confusion(self.rows, [result.labels for result in self.results])
+        return [list(map(int, true)) for true in counts]
 
     def curve(self) -> list[Point]:
         """Precision and coverage at each threshold, in hundredths, that some reply reaches."""

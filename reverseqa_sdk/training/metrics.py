@@ -1,8 +1,12 @@
 """The measures that `reverseqa evaluate` prints."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from reverseqa_sdk.results import ChoiceResult, Label
 from reverseqa_sdk.rows import Row
@@ -19,14 +23,21 @@ def accuracy(rows: Sequence[Row], predictions: Sequence[Labels]) -> float:
     return fmean(map(fmean, by_question.values()))
 
 
-def macro_f1(rows: Sequence[Row], predictions: Sequence[Labels]) -> float:
-    """The mean F1 of the labels that occur, over all options of all rows."""
-    right: Counter[int] = Counter()
-    seen: Counter[int] = Counter()
-    for row, labels in zip(rows, predictions, strict=True):
-        seen.update([*labels, *row.labels])
-        right.update(a for a, b in zip(labels, row.labels, strict=True) if a == b)
-    return fmean(2 * right[label] / count for label, count in seen.items())
+def confusion(rows: Sequence[Row], predictions: Sequence[Labels]) -> NDArray[Any]:
+    """Counts over all options of all rows, as [true label, label read]."""
+    cells = [
+        3 * true + given
+        for row, labels in zip(rows, predictions, strict=True)
+        for true, given in zip(row.labels, labels, strict=True)
+    ]
+    return np.bincount(cells, minlength=9).reshape(3, 3)
+
+
+def macro_f1(matrices: NDArray[Any]) -> Any:
+    """The mean F1 of the labels that occur, for a confusion matrix or a stack of them."""
+    seen = matrices.sum(axis=-1) + matrices.sum(axis=-2)
+    scores = 2 * matrices.diagonal(axis1=-2, axis2=-1) / np.maximum(seen, 1)
+    return scores.sum(axis=-1) / np.count_nonzero(seen, axis=-1)
 
 
 def measure(rows: Sequence[Row], results: Sequence[ChoiceResult]) -> dict[str, float | None]:
@@ -35,7 +46,7 @@ def measure(rows: Sequence[Row], results: Sequence[ChoiceResult]) -> dict[str, f
     predictions = [result.labels for result in results]
     shares: dict[str, Sequence[float]] = {
         "accuracy": [accuracy(rows, predictions)],
-        "macro_f1": [macro_f1(rows, predictions)],
+        "macro_f1": [macro_f1(confusion(rows, predictions))],
         "exact": [row.labels == result.labels for row, result in pairs],
         "confident": [result.is_confident for result in results],
         "exact_when_confident": [
