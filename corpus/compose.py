@@ -104,6 +104,8 @@ class Composer:
         self.confirmations = domain_scenes(language, "yesno", split)
         catalogues = read_scenes(ROOT / language / "catalogues.txt")
         self.catalogues = [each for each in catalogues if split_of(each.questions[0]) == split]
+        families = read_scenes(ROOT / language / "families.txt")
+        self.families = [each for each in families if split_of(each.questions[0], 5) == split]
         fillers = read_lines(ROOT / language / "filler.txt")
         self.fillers = [line for line in fillers if split_of(line) == split]
         self.frames = {
@@ -181,6 +183,25 @@ class Composer:
                     text = text if kind == "foreign" else self.noisy(text, padding=0.12)
                     yield Row(question, options, text, labels, indifferent, frame.kind)
 
+    def near_misses(self, groups: int) -> Iterator[Row]:
+        """Wishes for the options' close kin, which are not offered, beside picks in other words."""
+        for _ in range(groups):
+            scene = self.random.choice(self.families)
+            size = min(self.random.choice([1, 2, 2, 2, 3, 3, 3, 4, 5]), len(scene.options) - 1)
+            names = self.random.sample(scene.options, size)
+            question = self._listing(scene.questions[0], names)
+            for wanted in self.random.sample(scene.options, min(len(scene.options), 6)):
+                offered, others = wanted in names, scene.paraphrases[wanted]
+                if not offered and any(wanted.lower() in name.lower() for name in names):
+                    continue  # it may be short for that one
+                said = self.random.choice(others * (3 if offered else 1) + [wanted] * 2)
+                frame = self.random.choice(self.frames[self.random.choice(["bare", "pick"])])
+                if re.findall("{(.)}", frame.text) == ["A"] and frame.code == "+A":
+                    kind = "unlisted" if not offered else "pick" if said == wanted else "paraphrase"
+                    text = frame.text.replace("{A}", said)
+                    labels = tuple(int(name == wanted) for name in names)
+                    yield Row(question, tuple(names), self.noisy(text, 0.04), labels, False, kind)
+
     def _ask(self, scene: Scene, catalogue: bool) -> tuple[str, list[str]]:
         names = list(scene.options)
         if catalogue:
@@ -193,10 +214,13 @@ class Composer:
         question = scene.questions[-1]
         if not catalogue and self.random.random() < 0.3:  # as a slot asks after narrowing
             return follow_up("narrowed", {}, question, names), names
+        return self._listing(question, names), names
+
+    def _listing(self, question: str, names: Sequence[str]) -> str:
         if 1 < len(names) < 7 and self.random.random() < 0.3:
             frame, comma, last = _LISTINGS[self.language]
             question += frame.format(comma.join(names[:-1]) + last + names[-1])
-        return question, names
+        return question
 
     def _offer(self, name: str, scene: Scene) -> str | Option:
         paraphrases = scene.paraphrases.get(name)

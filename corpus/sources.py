@@ -94,9 +94,9 @@ def is_stock(text: str) -> bool:
     return len(text.encode()) <= 12
 
 
-def split_of(text: str) -> str:
-    """Hold out a tenth of the frames, fillers and catalogues, by their text."""
-    return "dev" if zlib.crc32(text.encode()) % 10 == 0 and not is_stock(text) else "train"
+def split_of(text: str, one_in: int = 10) -> str:
+    """Hold out some of the frames, fillers, catalogues and families, by their text."""
+    return "dev" if zlib.crc32(text.encode()) % one_in == 0 and not is_stock(text) else "train"
 
 
 def domain_scenes(language: str, sort: str, split: str) -> list[Scene]:

@@ -148,7 +148,15 @@ class Reader:
                 several = decoded.labels.count(Label.CHOSEN) > 1
                 indifferent = bool(several and logits.indifferent[row] > 0)
                 reading = Reading(decoded, confidence, indifferent, reply.mentions, named=named)
-                yield _doubted(reading) if self._has_unread_words(reply) else reading
+                doubtful = self._has_unread_words(reply) or self._is_mistakable(reply, decoded)
+                yield _doubted(reading) if doubtful else reading
+
+    def _is_mistakable(self, reply: Reply, decoded: Decoded) -> bool:
+        """The network finds "thursday" very like Tuesday, and may pick that."""
+        picks = _chosen(decoded)
+        if len(picks) >= len(self._question.names):
+            return False
+        return self._featuriser.finder.mistakable(reply.text, reply.mentions, picks)
 
     def _has_unread_words(self, reply: Reply) -> bool:
         return has_unread_words(reply.text, self._all_names)
@@ -183,8 +191,11 @@ class Reader:
 
 def _picks_what_it_names(reply: Reply, decoded: Decoded) -> bool:
     names = {each.option for each in reply.mentions if each.kind == Kind.NAME and not each.inexact}
-    chosen = {place for place, label in enumerate(decoded.labels) if label == Label.CHOSEN}
-    return bool(chosen) and chosen == names
+    return bool(names) and _chosen(decoded) == names
+
+
+def _chosen(decoded: Decoded) -> set[int]:
+    return {place for place, label in enumerate(decoded.labels) if label == Label.CHOSEN}
 
 
 def _off_the_heap(arrays: Sequence[Array]) -> list[Array]:

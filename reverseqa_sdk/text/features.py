@@ -73,7 +73,7 @@ class Featuriser:
     ) -> None:
         """`names` holds each option's text and aliases, and is empty for a yes/no question."""
         self._tokenizer = tokenizer
-        self._finder = MentionFinder(names)
+        self.finder = MentionFinder(names)
         self._yes_no = not names
         self.count = len(names) or 1
         # For a yes/no question the question itself is the only option.
@@ -99,7 +99,7 @@ class Featuriser:
         del kept[QUESTION_HEAD:-QUESTION_TAIL]
         # The option indicator of Eq. 3. It marks every option, whatever the labels are.
         named = np.zeros(len(question), bool)
-        for mention in self._finder.names.find(split_units(question)):
+        for mention in self.finder.names.find(split_units(question)):
             named[mention.start : mention.end] |= mention.kind == Kind.NAME
         ids = [START, *(tokens.ids[index] for index in kept), END]
         return ids, [bool(named[slice(*tokens.spans[index])].any()) for index in kept]
@@ -151,7 +151,7 @@ class Featuriser:
         )
 
     def reply(self, text: str) -> Reply:
-        mentions, tokens = self._finder.find(text), Tokens([], [])
+        mentions, tokens = self.finder.find(text), Tokens([], [])
         for piece, (start, end) in zip(*self._tokenizer(text), strict=True):
             # To the network an unknown piece means an unknown language, which an emoji is not.
             if (

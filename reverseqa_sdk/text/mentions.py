@@ -9,6 +9,8 @@ from reverseqa_sdk.text.normalise import has_han
 from reverseqa_sdk.text.positions import find_positions
 from reverseqa_sdk.text.ranges import RangeFinder
 
+_MOST_GUESSES = 3  # more come from "all" or "all except", which no name decides
+
 
 class MentionFinder:
     def __init__(self, names: Sequence[Sequence[str]]) -> None:
@@ -27,6 +29,14 @@ class MentionFinder:
             *find_positions(text, self._count, not self._ranges.counts_things),
         }
         return sorted(_unshadowed(text, found), key=lambda mention: (mention.start, mention))
+
+    def mistakable(self, text: str, mentions: Sequence[Mention], picks: Iterable[int]) -> bool:
+        """Whether a pick that the reply does not spell out looks like something that it says."""
+        sure = {each.option for each in mentions if each.kind != Kind.PART and not each.inexact}
+        guessed = set(picks) - sure
+        return 0 < len(guessed) <= _MOST_GUESSES and self.names.has_lookalike(
+            split_units(text), guessed
+        )
 
 
 def sharers(mentions: Sequence[Mention]) -> Counter[tuple[int, int]]:

@@ -1,8 +1,11 @@
 """Find option names, or parts of them, in a reply, allowing for typos and homophones."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
+from functools import cache, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -11,6 +14,7 @@ from rapidfuzz.distance import OSA
 from reverseqa_sdk.text.mention import Kind, Mention
 from reverseqa_sdk.text.normalise import HAN, has_han
 from reverseqa_sdk.text.pinyin import loose_sound, pinyin
+from reverseqa_sdk.text.spelling import are_numerals, is_typo, is_word, resembles, same_stem
 
 # A unit is a Han character, a word, a number or a symbol. Punctuation is passed over.
 _UNIT = re.compile(
@@ -63,29 +67,56 @@ class NameFinder:
                 self._joined.setdefault(spelling, set()).add((option, length / len(units), inexact))
 
     def find(self, units: Sequence[Unit]) -> Iterator[Mention]:
+        for mention in self._find(units, self._similar):
+            if not (mention.inexact and _is_another_place(units, mention)):
+                yield mention
+        yield from self._find_respaced(units)
+
+    def has_lookalike(self, units: Sequence[Unit], options: Set[int]) -> bool:
+        """Whether the name of one of `options` resembles something else that the reply says."""
+        words = {unit for option, name in self._names if option in options for unit in name}
+        words -= _FUNCTION_WORDS
+        resembled = {
+            mention
+            for mention in self._find(units, cache(partial(self._resembled, words)))
+            if mention.inexact and mention.option in options
+        }
+        return bool(resembled and resembled - set(self.find(units)))
+
+    def _find(
+        self, units: Sequence[Unit], stand_ins: Callable[[str], list[str]]
+    ) -> Iterator[Mention]:
         runs: dict[tuple[int, int], _Run] = {}
         for index, unit in enumerate([*units, Unit("", 0, 0)]):
             grown = {}
-            for similar in self._similar(unit.text):
+            for similar in stand_ins(unit.text):
                 for name, place in self._places[similar]:
                     run = runs.pop((name, place - 1), None) or _Run(index, ())
                     grown[name, place] = _Run(run.first, (*run.exact, similar == unit.text))
             for (name, _), run in runs.items():
                 yield from self._mention(units, name, run)
             runs = grown
-        yield from self._find_respaced(units)
 
     def _similar(self, unit: str) -> list[str]:
         """The units of names that `unit` may stand for."""
         if len(unit) == 1 and self._sounds and has_han(unit):
+            alike = self._sounds.get(loose_sound(unit), [])
+        elif unit in self._places:
+            return [unit]
+        elif len(unit) < 3 or not unit.isalpha() or unit in _FUNCTION_WORDS:
+            return []
+        else:
+            close = process.extract(unit, self._words, scorer=OSA.distance, score_cutoff=2, limit=3)
+            alike = [word for word, n, _ in close if n == close[0][1] and is_typo(unit, word, n)]
+            alike = alike or [word for word in self._words if same_stem(unit, word)]
+        return [each for each in alike if each == unit or not are_numerals(unit, each)]
+
+    def _resembled(self, words: Set[str], unit: str) -> list[str]:
+        if has_han(unit):
             return self._sounds.get(loose_sound(unit), [])
         if unit in self._places:
             return [unit]
-        if len(unit) < 3 or not unit.isalpha() or unit in _FUNCTION_WORDS:
-            return []
-        close = process.extract(unit, self._words, scorer=OSA.distance, score_cutoff=2, limit=3)
-        typos = [word for word, edits, _ in close if edits == close[0][1] <= _slack(unit, word)]
-        return typos or [word for word in self._words if _same_stem(unit, word)]
+        return [] if unit in _FUNCTION_WORDS else [word for word in words if resembles(unit, word)]
 
     def _mention(self, units: Sequence[Unit], name: int, run: _Run) -> Iterator[Mention]:
         option, name_units = self._names[name]
@@ -120,6 +151,13 @@ class NameFinder:
                     yield Mention(option, unit.start, last.end, kind, share, inexact)
 
 
+def _is_another_place(units: Sequence[Unit], mention: Mention) -> bool:
+    """陕西 sounds like 山西, and is no slip for it."""
+    first, end = (bisect_left(units, at, key=attrgetter("start")) for at in mention[1:3])
+    typed = "".join(unit.text for unit in units[first:end])
+    return has_han(typed) and is_word(typed)
+
+
 def _joined_spellings(units: Sequence[str]) -> Iterator[tuple[str, int, bool]]:
     """Each stretch of a name as one Latin word, with its length in units and if it is pinyin."""
     for first in range(len(units)):
@@ -130,20 +168,3 @@ def _joined_spellings(units: Sequence[str]) -> Iterator[tuple[str, int, bool]]:
             edges_matter = units[first] not in _FUNCTION_WORDS and unit not in _FUNCTION_WORDS
             if length == len(units) or (edges_matter and (length > 1 or not han)):
                 yield spelling, length, inexact
-
-
-def _slack(typed: str, word: str) -> int:
-    """How many edits still count as a typo."""
-    longest = max(len(typed), len(word))
-    if longest < 5:
-        return int(typed[0] == word[0] and (longest == 4 or sorted(typed) == sorted(word)))
-    return 2 if longest > 7 or (longest > 5 and typed[:2] == word[:2]) else 1
-
-
-def _same_stem(typed: str, word: str) -> bool:
-    """Whether one is an abbreviation or inflection of the other: "wed", "delivered"."""
-    return (
-        word.startswith(typed)
-        or (len(word) > 3 and typed.startswith(word))
-        or (len(typed) > 5 and typed[:6] == word[:6])
-    )

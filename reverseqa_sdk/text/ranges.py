@@ -105,7 +105,9 @@ def _fit(said: Quantity, offered: Quantity) -> tuple[float, ...]:
         return _NO_FIT
     scale = said.scale / offered.scale if said.dimension and offered.dimension else 1
     low, high = said.low * scale, said.high * scale
-    shifts, tolerance = [0], abs(offered.low) * 0.08 * (offered.low > 12)
+    # An amount may be rounded. A model, a year or an order number may not.
+    rounded = offered.low > 12 and offered.dimension in (MONEY, "data", "weight")
+    shifts, tolerance = [0], offered.low * 0.08 if rounded else 0
     if offered.dimension == CLOCK:
         if not said.dimension and low == high and 100 <= low <= 2400 and low % 100 < 60:
             low = high = low // 100 + low % 100 / 60
