@@ -28,6 +28,7 @@ def own_sets(split: str, groups: int, seed: int) -> dict[str, list[Row]]:
         add("framed_choice", composer.small_talk(groups // 25))
         add("framed_yesno", composer.framed_confirmations(groups // 3))
         add("near_misses", composer.near_misses(max(groups // 3, 100)))
+        add("circumstances", composer.circumstantial(groups // 4))
         composer = Composer(language, split, seed, clean=True)
         add("clean_choice", _sensible(composer.framed_choices(groups)))
         add("clean_yesno", _sensible(composer.framed_confirmations(groups // 5)))

@@ -106,6 +106,10 @@ class Composer:
         self.catalogues = [each for each in catalogues if split_of(each.questions[0]) == split]
         families = read_scenes(ROOT / language / "families.txt")
         self.families = [each for each in families if split_of(each.questions[0], 5) == split]
+        self.circumstances = [
+            attrs.evolve(scene, replies=[r for r in scene.replies if split_of(r.text, 5) == split])
+            for scene in read_scenes(ROOT / language / "circumstances.txt")
+        ]
         fillers = read_lines(ROOT / language / "filler.txt")
         self.fillers = [line for line in fillers if split_of(line) == split]
         self.frames = {
@@ -201,6 +205,19 @@ class Composer:
                     text = frame.text.replace("{A}", said)
                     labels = tuple(int(name == wanted) for name in names)
                     yield Row(question, tuple(names), self.noisy(text, 0.04), labels, False, kind)
+
+    def circumstantial(self, groups: int) -> Iterator[Row]:
+        """Replies that name an option, and leave it to the facts whether it is wanted."""
+        sizes = [len(scene.replies) for scene in self.circumstances]
+        for scene in self.random.choices(self.circumstances, sizes, k=groups):
+            size = min(self.random.choice([2, 3, 3, 3, 4]), len(scene.options))
+            names = sorted(self.random.sample(scene.options, size), key=scene.options.index)
+            question = self._listing(self.random.choice(scene.questions), names)
+            for frame in self.random.sample(scene.replies, min(6, len(scene.replies))):
+                place = self.random.randrange(size)
+                text = self.noisy(frame.text.replace("{A}", names[place]), 0.04)
+                labels, _ = apply_code(frame.code, size, {"A": [place]})
+                yield Row(question, tuple(names), text, labels, False, frame.kind)
 
     def _ask(self, scene: Scene, catalogue: bool) -> tuple[str, list[str]]:
         names = list(scene.options)
