@@ -9,11 +9,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from reverseqa_sdk.decoding import possible_shapes
+from reverseqa_sdk.decoding import decode, possible_shapes
 from reverseqa_sdk.networks.encoder import Layer
 from reverseqa_sdk.networks.fusion import Scores
 from reverseqa_sdk.networks.ucinet import UCINet
+from reverseqa_sdk.rows import Row
 from reverseqa_sdk.text.features import ContextInputs, TurnInputs
+from reverseqa_sdk.training.batches import Block
 
 Batch = Sequence[tuple[ContextInputs, TurnInputs]]
 
@@ -120,7 +122,11 @@ def _choices(scores: Scores) -> list[Tensor]:
 
 
 def imitation_loss(
-    original: UCINet, batch: Batch, outputs: Sequence[Scores], states: Sequence[Tensor]
+    original: UCINet,
+    batch: Batch,
+    blocks: Sequence[Block],
+    outputs: Sequence[Scores],
+    states: Sequence[Tensor],
 ) -> Tensor:
     """How far a network's scores and each layer's `states` are from the original's."""
     wanted_states: list[Tensor] = []
@@ -128,9 +134,21 @@ def imitation_loss(
         wanted = original.run(batch, trace=wanted_states)
     distances = [functional.mse_loss(*pair) for pair in zip(states, wanted_states, strict=True)]
     loss = _STATE_WEIGHT * torch.stack(distances).mean() * sum(len(each.shapes) for each in outputs)
-    for ours, theirs in zip(outputs, wanted, strict=True):
+    for ours, theirs, block in zip(outputs, wanted, blocks, strict=True):
+        kept = _worth_imitating(theirs, block.rows)
         for given, target in zip(_choices(ours), _choices(theirs), strict=True):
-            given, target = ((each / _TEMPERATURE).log_softmax(-1) for each in (given, target))
+            options = min(given[0].numel() // given.shape[-1], 4)
+            given, target = (
+                (each[kept] / _TEMPERATURE).log_softmax(-1) for each in (given, target)
+            )
             divergence = functional.kl_div(given, target, reduction="sum", log_target=True)
-            loss = loss + _TEMPERATURE**2 * divergence / min(given[0].numel() // given.shape[-1], 4)
+            loss = loss + _TEMPERATURE**2 * divergence / options
     return loss
+
+
+def _worth_imitating(scores: Scores, rows: Sequence[Row]) -> Tensor:
+    """Not the choices that the original misreads. Yes/no labels are noisier, so all those stay."""
+    readings = map(decode, scores.labels.cpu().numpy(), scores.shapes.cpu().numpy())
+    pairs = zip(rows, readings, strict=True)
+    kept = [not row.options or reading.labels == row.labels for row, reading in pairs]
+    return torch.tensor(kept, device=scores.labels.device)

@@ -118,7 +118,8 @@ def _gradients(
         ]
     ).sum()
     if original:
-        loss = loss + settings.imitation_weight * imitation_loss(original, batch, outputs, states)
+        distance = imitation_loss(original, batch, blocks, outputs, states)
+        loss = loss + settings.imitation_weight * distance
     # A fixed divisor gives a reply the same weight in every step.
     scaled = loss * 20 / settings.step_tokens
     parameters = optimiser.parameters
