@@ -111,9 +111,9 @@ def start_up(rows, arguments):
 def volume(rows, arguments):
     jobs = [("batch", count, threads) for count in (100, 5000) for threads in (1, 2)]
     jobs += [
-        ("batch", arguments.most, 2),
+        ("batch", arguments.most, 1),
         ("questions", arguments.most, 50),
-        ("questions", 2000, 1),
+        ("questions", 3000, 1),
     ]
     for job in [*jobs, ("limits", 30), ("limits", 300)]:
         figures = json.loads(python("-m", "benchmarks.workloads", *job)[1].stdout)
