@@ -1,4 +1,4 @@
-# The bundled UCINet, stage 1 of 4: from the pretrained encoder, at a steady learning rate.
+# The bundled UCINet, stage 1 of 5: from the pretrained encoder, at a steady learning rate.
 # docs/training.md gives the commands.
 start_from: null
 encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2

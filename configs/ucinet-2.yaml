@@ -1,4 +1,4 @@
-# The bundled UCINet, stage 2 of 4: with the teacher's labels and a falling learning rate.
+# The bundled UCINet, stage 2 of 5: with the teacher's labels and a falling learning rate.
 # docs/training.md gives the commands.
 start_from: runs/ucinet-1
 seed: 1

@@ -1,4 +1,4 @@
-# The bundled UCINet, stage 3 of 4: pruned to half its feed-forward units, and imitating stage 2.
+# The bundled UCINet, stage 3 of 5: pruned to half its feed-forward units, and imitating stage 2.
 # docs/training.md gives the commands.
 start_from: runs/ucinet-2
 prune_to: 768

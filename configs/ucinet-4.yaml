@@ -1,4 +1,4 @@
-# The bundled UCINet, stage 4 of 4: a short polish of the pruned network, on labels alone.
+# The bundled UCINet, stage 4 of 5: a short polish of the pruned network, on labels alone.
 # docs/training.md gives the commands.
 start_from: runs/ucinet-3
 seed: 3
@@ -12,39 +12,16 @@ triplet_weight: 0
 dropout: false
 checkpoint_steps: 100
 train:
-  - path: runs/data/mdata.train.jsonl
-    epochs: 0.5
-    credit: >-
-      Yao et al., "Deep Human Answer Understanding for Natural Reverse QA", written and labelled
-      by its participants (github.com/NlpResearch/AntNet-rverseQA). The repository states no licence.
-  - {path: runs/data/mdata_transformed.train.jsonl, epochs: 0.05, credit: "Mdata, as above, with swapped names and distractors."}
-  - {path: runs/taught/tdata.train.jsonl, epochs: 0.6, credit: "As Mdata, with soft labels from a fine-tuned mDeBERTa-v3-base-mnli-xnli (MIT)."}
-  - path: data/circa/circa.train.jsonl
-    epochs: 0.2
-    credit: >-
-      Circa, by Louis, Roth and Radlinski (EMNLP 2020), labelled by its annotators
-      (github.com/google-research-datasets/circa). Taken as CC BY-SA 4.0.
-  - path: runs/data/sgd_yesno.train.jsonl
-    epochs: 0.03
-    credit: >-
-      The Schema-Guided Dialogue set, by Rastogi et al. (AAAI 2020;
-      github.com/google-research-datasets/dstc8-schema-guided-dialogue). CC BY-SA 4.0.
-  - {path: data/sgd/sgd_choice.train.jsonl, epochs: 0.8, credit: "Schema-Guided Dialogue, as above."}
-  - {path: runs/data/written_choice.train.jsonl, epochs: 0.15, credit: &own "This project's corpus: model-written and model-labelled. Apache-2.0."}
-  - {path: runs/data/varied_choice.train.jsonl, epochs: 0.02, credit: *own}
-  - {path: runs/data/written_yesno.train.jsonl, epochs: 0.2, credit: *own}
-  - {path: runs/data/varied_yesno.train.jsonl, epochs: 0.015, credit: *own}
-  - {path: runs/data/framed_choice.train.jsonl, epochs: 0.04, credit: *own}
-  - {path: runs/data/framed_yesno.train.jsonl, epochs: 0.05, credit: *own}
-dev:
-  - data/antnet/mdata.dev.jsonl
-  - data/antnet/tdata.dev.jsonl
-  - data/circa/circa.dev.jsonl
-  - data/sgd/sgd_yesno.dev.jsonl
-  - data/sgd/sgd_choice.dev.jsonl
-  - runs/data/acceptance.dev.jsonl
-card_notes: >-
-  `ucinet-3` ends three earlier stages (configs/ in the repository). They saw the same sources,
-  and started from sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 (Apache-2.0), whose
-  English word pieces were chosen with the word list of google-bert/bert-base-uncased (Apache-2.0).
-  The repository's docs/accuracy.md has the figures on the test splits.
+  - {path: runs/data/mdata.train.jsonl, epochs: 0.5}
+  - {path: runs/data/mdata_transformed.train.jsonl, epochs: 0.05}
+  - {path: runs/taught/tdata.train.jsonl, epochs: 0.6}
+  - {path: data/circa/circa.train.jsonl, epochs: 0.2}
+  - {path: runs/data/sgd_yesno.train.jsonl, epochs: 0.03}
+  - {path: data/sgd/sgd_choice.train.jsonl, epochs: 0.8}
+  - {path: runs/data/written_choice.train.jsonl, epochs: 0.15}
+  - {path: runs/data/varied_choice.train.jsonl, epochs: 0.02}
+  - {path: runs/data/written_yesno.train.jsonl, epochs: 0.2}
+  - {path: runs/data/varied_yesno.train.jsonl, epochs: 0.015}
+  - {path: runs/data/framed_choice.train.jsonl, epochs: 0.04}
+  - {path: runs/data/framed_yesno.train.jsonl, epochs: 0.05}
+dev: []

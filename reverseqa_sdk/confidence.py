@@ -23,16 +23,20 @@ def _line(values: tuple[float, float]) -> tuple[float, float]:
     return float(slope), float(intercept)
 
 
-def sort_of(text: str, options: int, named: bool = False) -> str:
-    """Which of `Calibration`'s lines a reading falls under.
+def _any_line(values: tuple[float, float] | None) -> tuple[float, float] | None:
+    return None if values is None else _line(values)
+
+
+def sorts_of(text: str, options: int, named: bool) -> list[str]:
+    """The lines of `Calibration` that a reading falls under, the closest first.
 
     A `named` one picks just the options that the reply names in full.
     """
+    chinese = has_han(text)
     if not options:
-        return "yes_no"
-    if named and options > 2:
-        return "named_from_list"
-    return f"{'chinese' if has_han(text) else 'english'}_{'list' if options > 2 else 'pair'}"
+        return ["chinese_yes_no"] * chinese + ["yes_no"]
+    general = f"{'chinese' if chinese else 'english'}_{'list' if options > 2 else 'pair'}"
+    return ["named_from_list"] * (named and options > 2) + [general]
 
 
 @attrs.frozen
@@ -44,13 +48,13 @@ class Calibration:
     chinese_list: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
     english_pair: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
     english_list: tuple[float, float] = attrs.field(default=(1.0, 0.0), converter=_line)
-    named_from_list: tuple[float, float] | None = attrs.field(  # version 1 folders have none
-        default=None, converter=attrs.converters.optional(_line)
-    )
+    # Version 1 folders have neither of these.
+    named_from_list: tuple[float, float] | None = attrs.field(default=None, converter=_any_line)
+    chinese_yes_no: tuple[float, float] | None = attrs.field(default=None, converter=_any_line)
 
     def __call__(self, chance: float, text: str, options: int, named: bool) -> float:
-        named = named and self.named_from_list is not None
-        slope, intercept = getattr(self, sort_of(text, options, named))
+        lines = (getattr(self, sort) for sort in sorts_of(text, options, named))
+        slope, intercept = next(filter(None, lines))
         return (1 + math.tanh((slope * log_odds(chance) + intercept) / 2)) / 2
 
 

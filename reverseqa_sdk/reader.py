@@ -63,7 +63,7 @@ class Reading(NamedTuple):
     indifferent: bool
     mentions: list[Mention]
     by_network: bool = True  # false where a rule set the confidence, and not the calibration
-    named: bool = False  # see `confidence.sort_of`
+    named: bool = False  # see `confidence.sorts_of`
 
 
 class Reader:

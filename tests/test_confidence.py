@@ -18,6 +18,13 @@ def test_a_folder_without_that_line_keeps_the_line_of_its_lists():
     assert calibration(0.5, "我要茶", 3, named=True) == calibration(0.5, "我要茶", 3, named=False)
 
 
+def test_a_chinese_yes_has_its_own_line_where_the_folder_gives_one():
+    assert Calibration(yes_no=SURE)(0.5, "好的", 0, named=False) > 0.9
+    calibration = Calibration(yes_no=SURE, chinese_yes_no=UNSURE)
+    assert calibration(0.5, "好的", 0, named=False) < 0.1
+    assert calibration(0.5, "okay", 0, named=False) > 0.9
+
+
 @pytest.mark.parametrize(
     ("reply", "named"),
     [

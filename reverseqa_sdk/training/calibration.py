@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 from tqdm import tqdm
 
-from reverseqa_sdk.confidence import DEFAULT_THRESHOLD, Calibration, log_odds, sort_of
+from reverseqa_sdk.confidence import DEFAULT_THRESHOLD, Calibration, log_odds, sorts_of
 from reverseqa_sdk.inferer import to_result
 from reverseqa_sdk.questions import parse_question
 from reverseqa_sdk.reader import Model, Reading
@@ -40,9 +40,11 @@ def fit_calibration(readings: Iterable[tuple[Row, Reading]]) -> Calibration:
     right: dict[str, list[bool]] = {sort: [] for sort in scores}
     for row, reading in readings:
         if reading.by_network:
-            sort = sort_of(row.answer, len(row.options), reading.named)
-            scores[sort].append(log_odds(reading.decoded.chance))
-            right[sort].append(reading.decoded.labels == row.labels)
+            sorts = sorts_of(row.answer, len(row.options), reading.named)
+            # Fitted on English alone, the yes/no line lets more false yeses through.
+            for sort in sorts[:1] if row.options else sorts:
+                scores[sort].append(log_odds(reading.decoded.chance))
+                right[sort].append(reading.decoded.labels == row.labels)
     return Calibration(**{sort: _logistic(scores[sort], right[sort], _PRIOR) for sort in scores})
 
 
@@ -56,7 +58,7 @@ def adjust_calibration(
             scores.append(log_odds(_confidence(start, row, reading)))
             right.append(reading.decoded.labels == row.labels)
     scale, shift = _logistic(scores, right, (1.0, 0.0))
-    sorts = {sort_of(r.answer, len(r.options), named) for r in taught for named in (False, True)}
+    sorts = {sort for row in taught for sort in sorts_of(row.answer, len(row.options), True)}
     lines = {sort: getattr(start, sort) for sort in sorts if getattr(start, sort)}
     return attrs.evolve(start, **{s: (scale * a, scale * b + shift) for s, (a, b) in lines.items()})
 
