@@ -96,7 +96,8 @@ class Reader:
     def read(self, texts: Sequence[str]) -> list[Reading]:
         """Read normalised replies. Each result is what that reply would get alone."""
         sorted_out = list(map(self._sort_out, texts))
-        scored = self._run([each for each in sorted_out if isinstance(each, Reply)])
+        replies = [each for each in sorted_out if isinstance(each, Reply)]
+        scored = map(self._vetted, replies, self._run(replies))
         return [next(scored) if isinstance(each, Reply) else each for each in sorted_out]
 
     def _sort_out(self, text: str) -> Reading | Reply:
@@ -147,16 +148,16 @@ class Reader:
                 confidence = self._model.calibration(decoded.chance, reply.text, options, named)
                 several = decoded.labels.count(Label.CHOSEN) > 1
                 indifferent = bool(several and logits.indifferent[row] > 0)
-                reading = Reading(decoded, confidence, indifferent, reply.mentions, named=named)
-                doubtful = self._has_unread_words(reply) or self._is_mistakable(reply, decoded)
-                yield _doubted(reading) if doubtful else reading
+                yield Reading(decoded, confidence, indifferent, reply.mentions, named=named)
 
-    def _is_mistakable(self, reply: Reply, decoded: Decoded) -> bool:
-        """The network finds "thursday" very like Tuesday, and may pick that."""
-        picks = _chosen(decoded)
-        if len(picks) >= len(self._question.names):
-            return False
-        return self._featuriser.finder.mistakable(reply.text, reply.mentions, picks)
+    def _vetted(self, reply: Reply, reading: Reading) -> Reading:
+        """Doubt words that the network cannot read, and a pick of Tuesday for "thursday"."""
+        picks = _chosen(reading.decoded)
+        doubtful = self._has_unread_words(reply) or (
+            len(picks) < len(self._question.names)
+            and self._featuriser.finder.mistakable(reply.text, reply.mentions, picks)
+        )
+        return _doubted(reading) if doubtful else reading
 
     def _has_unread_words(self, reply: Reply) -> bool:
         return has_unread_words(reply.text, self._all_names)
@@ -174,7 +175,8 @@ class Reader:
             if sum(len(windows[each].tokens.ids) for each in [*kept, index]) <= READ_TOKENS - 8:
                 kept.insert(0, index)
         condensed = self._featuriser.reply(" ".join(windows[index].text for index in kept))
-        reading = next(self._run([condensed]))._replace(mentions=reply.mentions)
+        reading = self._vetted(condensed, next(self._run([condensed])))
+        reading = reading._replace(mentions=reply.mentions)
         # A later window may take it all back: "on second thought, never mind" names nothing.
         settled = all(value < 0.5 for value in deciding[kept[-1] + 1 :])
         whole = settled and len(kept) == len(wanted) and not self._has_unread_words(reply)

@@ -62,9 +62,10 @@ class Writer:
         memory, cue, state = self._decoder.begin(prompt, np.array([style], np.int64))
         barred = np.zeros(len(self._words), bool)
         barred[: len(SPECIAL_WORDS)] = [word not in (END, *cast.options) for word in SPECIAL_WORDS]
+        number = self._situations.index(situation)
         ids = [_END_ID]
         while len(ids) <= MAX_WORDS + 1:
-            allowed = next_words(self._phrases, self._situations.index(situation), ids)
+            allowed = next_words(self._phrases, number, ids)
             for repeat in _loops(ids):
                 allowed = allowed[allowed != repeat]
             if not len(allowed := allowed[~barred[allowed]]):

@@ -43,10 +43,8 @@ class Material(NamedTuple):
     def phrases(self, questions: int) -> Array:
         """What the decoder may say. A reply that names no option must suit more questions."""
         naming = [[t for t in source if NAMES.keys() & t.words] for source in self.sources]
-        sources, known = (
-            [*naming, *general(self.sources, questions)],
-            list(self.lexicon.style_counts),
-        )
+        sources = [*naming, *general(self.sources, questions)]
+        known = list(self.lexicon.style_counts)
         situations = (known.index(each.situation) for source in sources for each in source)
         return collect_phrases(zip(situations, self.word_ids(sources), strict=True))
 
